@@ -8,7 +8,11 @@ export default defineConfig({
   main: {
     build: {
       rollupOptions: {
-        input: { desktop: 'src/main/desktop/main.ts', cli: 'src/main/cli/main.ts' },
+        input: {
+          desktop: 'src/main/desktop/main.ts',
+          cli: 'src/main/cli/main.ts',
+          'chunks/worker': 'src/main/connections/background/worker.ts',
+        },
         onwarn(warning, warn) {
           // Inside a `try`, unpdf looks for the fonts of a package that is not installed, and does without.
           if (warning.code !== 'EMPTY_IMPORT_META' || !warning.id?.includes('/unpdf/')) warn(warning)

@@ -10,7 +10,14 @@ export interface ApiResults {
   'connections.inspectFile': V.FileCheck
   /** Signs in to see that it works, and saves it only then. A password goes in and never comes out. */
   'accounts.save': V.AccountView
+  /** Signs in again, and keeps what it finds. */
   'accounts.test': V.AccountView
+  /** Replaces all of the account's choices. */
+  'accounts.choose': V.AccountView
+  /** Saves each account that a file describes. Null if the person cancelled the dialog. */
+  'accounts.import': { label: string; problem: string | null }[] | null
+  /** Opens the window's folder dialog. Null if the person cancelled it. */
+  'folders.choose': { path: string } | null
   'accounts.remove': null
   'jobs.readyMade': V.ReadyMadeJob[]
   'jobs.draft': V.Draft
@@ -97,6 +104,7 @@ export type RefusalCode =
   | 'wrong_passcode'
   | 'too_many_attempts'
   | 'forbidden'
+  | 'needs_consent'
   | 'internal_error'
 
 /** A refusal crosses each boundary as a value. Its message is for the person. */

@@ -13,6 +13,7 @@ export interface EntryBodies {
   model_call: T.ModelCallEvent
   advice: T.AdviceEvent
   correction: T.CorrectionEvent
+  permit_used: T.PermitUsedEvent
   refusal: T.RefusalEvent
   attempt: T.AttemptEvent
   withdrawal: T.WithdrawalEvent

@@ -91,8 +91,8 @@ export type Digest = string
 export type Channel = 'window' | 'notification' | 'console' | 'cli'
 /** What became of one action. `skipped` was approved and never attempted; `left_out` was not ticked. */
 export type Fate = 'done' | 'different' | 'not_done' | 'unknown' | 'skipped' | 'left_out'
-/** How it is known that an action happened. `accepted` is only a server taking it in; `handed_off` is the person taking it on. */
-export type Proof = 'confirmed' | 'read_back' | 'accepted' | 'your_word' | 'handed_off'
+/** How it is known that an action happened. `accepted` is only a server taking it in, and `reported` a server saying that it did it; `handed_off` is the person taking it on. */
+export type Proof = 'confirmed' | 'read_back' | 'accepted' | 'reported' | 'your_word' | 'handed_off'
 export type Verb = 'approve' | 'edit' | 'send_back' | 'answer' | 'settle' | 'allow' | 'reject'
 /** `completed` needs its actions read back or confirmed. `submitted` rests on acceptance by a server, `attested` on the word of the person. */
 export type Outcome =
@@ -312,6 +312,8 @@ export interface ApiParams {
     connection: string
     accountId?: Id
     values: FormValues
+    /** The message of the `needs_consent` refusal that the person has read and agreed to. */
+    agreedTo?: string
   }
   'accounts.test': {
     accountId: Id
@@ -391,6 +393,19 @@ export interface ApiParams {
   }
   'usage.days': {
     zone?: Zone
+  }
+  'accounts.choose': {
+    accountId: Id
+    choices: FormValues
+  }
+  'accounts.import': {
+    connection: string
+    path?: Path
+    /** The message of the `needs_consent` refusal that the person has read and agreed to. */
+    agreedTo?: string
+  }
+  'folders.choose': {
+    [k: string]: never
   }
 }
 export interface JsonObject {
@@ -539,14 +554,15 @@ export interface ActionDescription {
   /** The whole action, in the imperative. */
   sentence: string
   button: string
-  fields: {
-    label: string
-    value: string
-    freeText?: boolean
-    /** An https address that the person may want to open. */
-    link?: boolean
-  }[]
+  fields: Field[]
   irreversible: string | null
+}
+export interface Field {
+  label: string
+  value: string
+  freeText?: boolean
+  /** An https address that the person may want to open. */
+  link?: boolean
 }
 /** What a confirmation by the other party has to match. */
 export interface Expectation {
@@ -562,8 +578,8 @@ export interface DecisionRequest {
   jobId: Id
   at: Instant
   packetId: Id
-  /** Approve an action, answer a question, settle an unknown outcome, release held text, or raise a cap on model use. */
-  kind: 'act' | 'question' | 'settle' | 'release' | 'raise_cap'
+  /** Approve an action, answer a question, settle an unknown outcome, release held text, permit one read, or raise a cap on model use. */
+  kind: 'act' | 'question' | 'settle' | 'release' | 'permit' | 'raise_cap'
   /** For `question`, the words of the agent; otherwise written by code. */
   question: string
   whyYours: string
@@ -610,6 +626,11 @@ export interface DecisionRequest {
     text: string
     evidenceId: Id | null
     probability: number
+  }
+  /** A read that would tell someone something. `call` is the digest of the read, its input and these fields. */
+  permit?: {
+    call: Digest
+    fields: Field[]
   }
   cap?: {
     of: 'job' | 'day'
@@ -733,6 +754,10 @@ export interface AdviceEvent {
   }
   result: 'passed' | 'held' | 'nudged' | 'asked' | 'small' | 'medium' | 'frontier' | 'scored' | 'unavailable'
   problem: string | null
+}
+/** Written before a permitted read is made, so that one permit never covers two. */
+export interface PermitUsedEvent {
+  requestId: Id
 }
 /** A part of the evidence that a card can open. */
 export interface Passage {
@@ -862,6 +887,8 @@ export interface ReadGrant {
   }[]
   accounts: Id[]
   scope: FormValues
+  /** What the accounts were called when the person chose them one by one. */
+  chosen?: string[]
 }
 /** The authority that a person gave to one job. */
 export interface TaskPacket {

@@ -70,8 +70,11 @@ export interface JobView {
 export interface FormField {
   name: string
   label: string
-  /** A `secret` goes to the keychain. A `list` has one item a line. A `date` is YYYY-MM-DD. */
-  type: 'text' | 'secret' | 'list' | 'date' | 'choice'
+  /**
+   * A `secret` or `secret_list` goes to the keychain. A list has one item a line. A `date` is YYYY-MM-DD,
+   * a `folder` a full path, and a `switch` "yes" or empty.
+   */
+  type: 'text' | 'secret' | 'list' | 'secret_list' | 'date' | 'choice' | 'folder' | 'switch'
   hint?: string
   optional?: boolean
   choices?: { value: string; label: string }[]
@@ -88,11 +91,35 @@ export interface AccountPreset {
   values: T.FormValues
 }
 
+/** Things to decide about an account once it is known what it offers, such as about one of a server's tools. */
+export interface ChoiceGroup {
+  /** These two may be outside text. */
+  title: string
+  text: string
+  fields: FormField[]
+}
+
+export interface SetupView {
+  /** What one account is called, in lower case, such as "mail account" or "folder". */
+  noun: string
+  /** The label of the button that checks and saves one. */
+  saveLabel: string
+  presets: AccountPreset[]
+  oneAccountPerJob: boolean
+  /** A job gets only the accounts that the person ticks for it, and none unasked. */
+  onlyWhenChosen: boolean
+  /** Accounts can be taken from such a file. */
+  importsFrom: { label: string; hint: string; extensions: string[] } | null
+}
+
 export interface AccountView {
   id: T.Id
   label: string
   /** Without its secrets. `preset` is the label of the preset that it was made with. */
   settings: T.FormValues
+  choiceGroups: ChoiceGroup[]
+  /** By the name of the field. */
+  choices: T.FormValues
   /** What last went wrong with it, until something works again. */
   problem: string | null
 }
@@ -115,12 +142,12 @@ export interface ConnectionView {
   /** What reading it means, completing "It may read …". Null if it has nothing to read. */
   reads: string | null
   /** Null if it needs no account. */
-  setup: { presets: AccountPreset[]; oneAccountPerJob: boolean } | null
+  setup: SetupView | null
   accounts: AccountView[]
   /** How a job's reading can be narrowed. */
   scope: FormField[]
-  /** The file that the person may hand over with it, if any. */
-  file: { label: string; hint: string; extensions: string[] } | null
+  /** The files that the person may hand over with it, if any. */
+  file: { label: string; hint: string; extensions: string[]; most: number } | null
   /** A label completes "It may propose to …". */
   actions: { kind: string; label: string }[]
 }

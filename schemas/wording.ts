@@ -40,6 +40,7 @@ export const PROOF_WORDS: Record<Proof, string> = {
   handed_off: 'left for you to do, not confirmed',
   read_back: 'read back from the other side',
   accepted: 'accepted by the server, not confirmed',
+  reported: 'reported by the server, not read back',
   your_word: 'on your word',
 }
 

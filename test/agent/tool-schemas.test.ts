@@ -3,7 +3,7 @@ import { stopTools } from '../../src/main/agent/stop-tools.ts'
 import { builtInConnections } from '../../src/main/connections/registry.ts'
 
 it('has no pattern in any tool schema that would make llama.cpp refuse the whole request', () => {
-  const connections = builtInConnections('unused')
+  const connections = builtInConnections('unused', {})
   const kinds = connections.flatMap(({ actions }) => actions)
   const tools = [
     ...connections.flatMap(({ reads }) => reads),

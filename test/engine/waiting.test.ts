@@ -239,6 +239,6 @@ describe('an account', () => {
     )
     await expect(t.start({ ...PACKET, reads: [] })).rejects.toThrow(/must also read it/)
     await t.ask('accounts.remove', { accountId: account.id })
-    await expect(t.start(PACKET)).rejects.toThrow(/no account yet/)
+    await expect(t.start(PACKET)).rejects.toThrow(/no account to read/)
   })
 })

@@ -15,7 +15,7 @@ export async function historyApp() {
   const folder = tempFolder()
   const t = await testApp({
     env: { ...model.env, WD_DATA_DIR: folder },
-    connections: [connection, ...builtInConnections(folder)],
+    connections: [connection, ...builtInConnections(folder, {})],
   })
   const propose = (objective: string, cost = 0, packet: Partial<PacketDraft> = {}) => {
     model.script = [proposeErrands([{ name: 'it', cost }]), FINISH]

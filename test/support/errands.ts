@@ -104,6 +104,7 @@ export function errands({ landsWithin = 0 } = {}) {
     label: 'Errands',
     readsLabel: 'the list of errands',
     practice: false,
+    personal: true,
     file: null,
     actions: [kind('errands.run'), kind('errands.other')],
     reads: [
@@ -136,6 +137,10 @@ export function errands({ landsWithin = 0 } = {}) {
     ],
     scope: [{ name: 'senders', label: 'Senders', type: 'list' }],
     setup: {
+      noun: 'account',
+      saveLabel: 'Sign in and save',
+      onlyWhenChosen: false,
+      importsFrom: null,
       oneAccountPerJob: true,
       presets: [
         { label: 'Post', note: '', values: {}, fields: [{ name: 'password', label: 'Password', type: 'secret' }] },

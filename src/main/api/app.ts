@@ -50,7 +50,7 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
     this.#engine = engine
     this.#lock = new Lock(engine, clock, appChanged)
     this.#door = {
-      handlers: handlersFor({ engine, status: () => this.#status(), appChanged, files: new Files(dialogs) }),
+      handlers: handlersFor({ engine, status: () => this.#status(), appChanged, files: new Files(dialogs), dialogs }),
       assertAvailable: (access) => {
         if (this.#closed) throw new Refusal('wrong_state', 'Who Decides is quitting.')
         if (access === 'write' && ownWithin === null)

@@ -4,10 +4,12 @@ import { isAbsolute, join, parse } from 'node:path'
 import type { Channel } from '../../../schemas/types.generated.ts'
 import { Refusal } from '../domain/refusal.ts'
 
-/** The operating system's file dialogs. Each answers null if it is cancelled. */
+/** The operating system's dialogs. One for a file answers null if it is cancelled. */
 export interface Dialogs {
   save: (suggestedName: string) => Promise<string | null>
   open: (title: string, extensions: string[]) => Promise<string | null>
+  folder: () => Promise<string | null>
+  agrees: (text: string) => Promise<boolean>
 }
 
 function named(path: string | undefined): string {

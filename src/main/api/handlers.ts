@@ -2,9 +2,10 @@ import type { ApiResults, Method } from '../../../schemas/api.ts'
 import type { Actor, ApiParams } from '../../../schemas/types.generated.ts'
 import type { AppStatus } from '../../../schemas/views.ts'
 import type { Engine } from '../engine/engine.ts'
+import { accountHandlers } from './account-handlers.ts'
 import { auditHandlers } from './audit-handlers.ts'
 import { exportHandlers } from './export-handlers.ts'
-import type { Files } from './files.ts'
+import type { Dialogs, Files } from './files.ts'
 import { historyHandlers } from './history-handlers.ts'
 import type { Visitor } from './lock.ts'
 
@@ -28,6 +29,7 @@ export interface Services {
   status: () => AppStatus
   appChanged: () => void
   files: Files
+  dialogs: Dialogs | undefined
 }
 
 export function handlersFor(services: Services): Handlers {
@@ -38,29 +40,13 @@ export function handlersFor(services: Services): Handlers {
     return value
   }
   return {
+    ...accountHandlers(services),
     ...historyHandlers(services),
     ...auditHandlers(services),
     ...exportHandlers(services),
     'app.status': ['read', status],
     'connections.list': ['read', () => engine.accounts.connections()],
     'connections.inspectFile': ['write', (params) => engine.inspectFile(params)],
-    'accounts.save': [
-      'write',
-      async (params) => {
-        const account = await engine.accounts.save(params)
-        engine.reconnect(account.id)
-        return account
-      },
-    ],
-    'accounts.test': ['write', ({ accountId }) => engine.accounts.test(accountId)],
-    'accounts.remove': [
-      'write',
-      ({ accountId }) => {
-        engine.accounts.remove(accountId)
-        engine.reconnect(accountId)
-        return null
-      },
-    ],
     'jobs.readyMade': ['write', () => engine.readyMade()],
     'jobs.draft': ['write', (params) => engine.draft(params)],
     'jobs.create': ['write', (params) => job(engine.create(params))],

@@ -113,12 +113,12 @@ export function addJobCommands(program: Command, output: Output): void {
 
   program
     .command('allow <request>')
-    .description('raise a cap on model use, or release text that is held back from the agent')
+    .description('permit a read, raise a cap on model use, or release text that is held back from the agent')
     .action((requestId: string) => respond(requestId, { verb: 'allow', allow: true }))
 
   program
     .command('withhold <request>')
-    .description('have the agent go on without text that is held back from it')
+    .description('have the agent go on without that read or that text')
     .action((requestId: string) => respond(requestId, { verb: 'allow', allow: false }))
 
   program

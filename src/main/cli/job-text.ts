@@ -11,7 +11,7 @@ function quoted(label: string, text: string): string[] {
   return [`${label}:`, ...text.split('\n').map((line) => `  > ${line}`)]
 }
 
-function fieldLines({ fields }: ActionDescription): string[] {
+function fieldLines({ fields }: Pick<ActionDescription, 'fields'>): string[] {
   return fields.flatMap(({ label, value, freeText }) =>
     freeText ? quoted(label, value) : `${label}: ${oneLine(value)}`,
   )
@@ -36,6 +36,7 @@ function commandsFor({ id, digest, kind, options, choices = [] }: RequestView): 
   ]
   const verbs = {
     release: allowing,
+    permit: allowing,
     raise_cap: allowing,
     act: [`approve ${id} --option ${options[0]?.id} --digest ${digest}`, `send-back ${id} "NOTE"`, `reject ${id}`],
     question: [`answer ${id} "TEXT"`, `reject ${id}`],
@@ -54,6 +55,7 @@ function requestParagraphs(request: RequestView): string[][] {
       ? quoted('The agent asks', [request.question, ...suggestedAnswers.map((answer) => `- ${answer}`)].join('\n'))
       : [request.question],
     request.held ? quoted('Held back from the agent', request.held.text) : [],
+    request.permit ? fieldLines(request.permit).map((line) => `  ${line}`) : [],
     ...options.map((option) => optionLines(option, option.id === recommendation?.optionId)),
     recommendation?.reason ? quoted('The agent says', recommendation.reason) : [],
     ruledOut.length > 0

@@ -1,6 +1,6 @@
 // What a connection offers the engine: reads, and kinds of action.
 import type * as T from '../../../schemas/types.generated.ts'
-import type { AccountPreset, ConnectionView, FileCheck, FormField } from '../../../schemas/views.ts'
+import type { ChoiceGroup, ConnectionView, FileCheck, FormField, SetupView } from '../../../schemas/views.ts'
 
 export interface JobFile {
   name: string
@@ -12,7 +12,11 @@ export interface Account {
   id: T.Id
   label: string
   settings: T.FormValues
+  /** What the person has chosen, of the fields that `Setup.choiceGroups` offers for it now. */
+  choices: T.FormValues
 }
+
+export type CheckedAccount = Pick<Account, 'label' | 'settings'>
 
 export interface Accounts {
   /** Both throw a `Refusal` that says what to do, if the account was removed or its secret is not at hand. */
@@ -31,15 +35,42 @@ export interface ReadContext {
   sent: T.Id[]
   /** The files that the person handed over for this connection. */
   files: () => JobFile[]
-  now: number
-  signal: AbortSignal
-}
-
-export interface PrepareContext extends ReadContext {
   /** All that the job has read, from any connection, oldest first. */
   evidence: T.Evidence[]
   /** The objective, and every note and answer of the person. */
   personsWords: string[]
+  /** What else of the person's own the job may read, each completing "It may read …". */
+  alsoReads: string[]
+  now: number
+  signal: AbortSignal
+}
+
+/** A file that stays with its connection until another one needs its bytes. An approval covers its hash. */
+export interface HeldFile {
+  connection: string
+  name: string
+  size: number
+  sha256: T.Digest
+  /** Where it comes from, for the card. */
+  origin: string
+  source: T.PassageRef
+  /** Whatever its connection needs to find it again. */
+  locator: T.JsonObject
+}
+
+export interface Holder {
+  /** The file that an id in this connection's evidence stands for, or null if the id is not one of its own. */
+  find(id: string, context: ReadContext): Promise<Omit<HeldFile, 'connection'> | null>
+  /** Null if it is gone. The engine checks the hash. */
+  fetch(
+    file: HeldFile,
+    call: Pick<ActionCall<unknown>, 'accounts' | 'signal' | 'handedOver'>,
+  ): Promise<Uint8Array | null>
+}
+
+export interface PrepareContext extends ReadContext {
+  /** Asks each connection that the job may read. Throws a `Refusal` if none has it. */
+  findFile: (id: string) => Promise<HeldFile>
   /** False when the input is the person's own edit, whose values need no source. */
   byAgent: boolean
 }
@@ -47,11 +78,25 @@ export interface PrepareContext extends ReadContext {
 /** `shown` is the part that the model gets. */
 export type Finding = Pick<T.Evidence, 'source' | 'summary' | 'passages' | 'warnings' | 'shown'>
 
+/** Why a read must not be made without the person's leave. All but the fields' values is in the app's own words. */
+export interface Permit {
+  question: string
+  whyYours: string
+  /** All that would be sent, and to whom. */
+  fields: T.Field[]
+  warnings: string[]
+  button: string
+}
+
 export interface Read<Input = T.JsonObject> {
   /** The tool name that the model sees. */
   name: string
   description: string
   input: T.JsonObject
+  /** Added to the description, to spare the model a call: what this job was given, by the person's own names for it. */
+  granted?(grant: T.ReadGrant, accounts: Accounts): string
+  /** For a read that tells someone something. It must send nothing itself. A permit covers one `run`. */
+  permit?(input: Input, context: ReadContext): Permit | null | Promise<Permit | null>
   /** A `Refusal` for `invalid_input` or `outside_authority` goes back to the agent; any other error stops the job. */
   run(input: Input, context: ReadContext): Promise<Finding>
 }
@@ -90,6 +135,10 @@ export interface ActionCall<Payload> {
   /** The idempotency key. */
   key: T.Id
   accounts: Accounts
+  /** Null if it is gone, or no longer has that hash. */
+  fetchFile: (file: HeldFile) => Promise<Uint8Array | null>
+  /** The bytes of a file that the person handed to this job. */
+  handedOver: (sha256: T.Digest) => Uint8Array | null
   signal: AbortSignal
 }
 
@@ -122,11 +171,20 @@ export interface ActionKind<Input = T.JsonObject, Payload = T.JsonObject> {
   readBack(call: ActionCall<Payload>, reported: T.JsonObject | null): Promise<ReadBack>
 }
 
-export interface Setup {
-  presets: AccountPreset[]
-  oneAccountPerJob: boolean
-  /** Signs in with the typed values, secrets included. Returns what to keep beside the secrets, or throws a `Refusal`. */
-  check(values: T.FormValues, signal: AbortSignal): Promise<Omit<Account, 'id'>>
+export interface Setup extends SetupView {
+  /** What the person must read and agree to before `check` is called, such as a whole command. It holds no secret. */
+  consent?(values: T.FormValues): string | null | Promise<string | null>
+  /**
+   * Signs in with the typed values, secrets included. Returns what to keep beside the secrets, or throws a `Refusal`.
+   * If an optional secret was given, the setting `has_NAME` says so.
+   */
+  check(values: T.FormValues, signal: AbortSignal): Promise<CheckedAccount>
+  /** A choice whose field is no longer offered is dropped, so a field's name can pin what it was about. */
+  choiceGroups?(account: CheckedAccount): ChoiceGroup[]
+  /** Throws a `Refusal` if they don't go together. */
+  checkChoices?(account: Account): void
+  /** The accounts in a file of `importsFrom`: for each, what would be typed for it or why it can't be used. */
+  readFile?(bytes: Uint8Array): Promise<({ label: string } & ({ values: T.FormValues } | { problem: string }))[]>
 }
 
 /** What lets a job wait for other people. */
@@ -142,9 +200,12 @@ export interface Post {
 export interface Connection extends Pick<ConnectionView, 'name' | 'label' | 'file' | 'practice'> {
   /** Completes "It may read …". */
   readsLabel: string | null
+  /** What it reads is the person's own, and must not reach others unasked. */
+  personal: boolean
   setup?: Setup
   scope?: FormField[]
   post?: Post
+  holder?: Holder
   reads: Read[]
   actions: ActionKind[]
   /** Throws a `Refusal` if the file can't be used. */
@@ -153,4 +214,6 @@ export interface Connection extends Pick<ConnectionView, 'name' | 'label' | 'fil
   checkPacket?(packet: T.TaskPacket): void
   /** Drops what it holds for an account that was changed or removed, or with no id for all, as after sleep. */
   disconnect?(accountId?: T.Id): void
+  /** The app is quitting. Resolves once nothing that it started is left. */
+  close?(): Promise<void>
 }

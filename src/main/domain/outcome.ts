@@ -39,7 +39,7 @@ function outcomeOf(history: History, ending: T.Ending): T.Outcome {
   const decisive = counted.filter(({ fate }) => fate === 'done')
   const proofs = decisive.map(({ receipt }) => receipt?.proof)
   if (proofs.includes('handed_off')) return 'handed_off'
-  if (proofs.includes('accepted')) return 'submitted'
+  if (proofs.includes('accepted') || proofs.includes('reported')) return 'submitted'
   return proofs.includes('your_word') ? 'attested' : 'completed'
 }
 
@@ -65,7 +65,7 @@ function headlineOf(outcome: T.Outcome, ending: T.Ending, actions: T.Report['act
     case 'handed_off':
       return `Left for you to do, and not confirmed: ${what('done')}`
     case 'submitted':
-      return `Submitted, not confirmed: ${what('done')}`
+      return `${actions.some(({ proof }) => proof === 'reported') ? 'Reported by the server, not read back' : 'Submitted, not confirmed'}: ${what('done')}`
     case 'attested':
       return `Done, on your word: ${what('done')}`
     case 'done_differently':

@@ -73,6 +73,7 @@ const ENTRY_SCHEMAS: Record<EntryKind, string> = {
   model_call: event('ModelCall'),
   advice: event('Advice'),
   correction: event('Correction'),
+  permit_used: event('PermitUsed'),
   refusal: event('Refusal'),
   attempt: event('Attempt'),
   withdrawal: event('Withdrawal'),

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { ApiParams, FormValues, Id } from '../../../schemas/types.generated.ts'
-import type { AccountView, ConnectionView } from '../../../schemas/views.ts'
-import type { Account, Accounts, Connection, Setup } from '../domain/connection.ts'
+import type { AccountView, ConnectionView, FormField, SetupView } from '../../../schemas/views.ts'
+import type { Account, Accounts, CheckedAccount, Connection, Setup } from '../domain/connection.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import { MINUTE, within } from '../domain/time.ts'
@@ -13,12 +14,33 @@ type Needs = Pick<Parts, 'store' | 'catalogue' | 'clock' | 'newId' | 'emit'> & {
   env: NodeJS.ProcessEnv
 }
 
-const MOST_ACCOUNTS = 20
+const MOST_ACCOUNTS = 100
 
 const secretName = (accountId: Id): string => `account ${accountId}`
 
-function viewOf({ id, label, typed, problem }: AccountRow): AccountView {
-  return { id, label, settings: typed, problem }
+function viewOf(setup: Setup | undefined, row: AccountRow): AccountView {
+  const { id, label, typed, choices, problem } = row
+  return { id, label, settings: typed, choiceGroups: setup?.choiceGroups?.(row) ?? [], choices, problem }
+}
+
+function setupView({ noun, saveLabel, presets, oneAccountPerJob, onlyWhenChosen, importsFrom }: Setup): SetupView {
+  return { noun, saveLabel, presets, oneAccountPerJob, onlyWhenChosen, importsFrom }
+}
+
+/** Those that the account still offers. */
+function standingChoices(setup: Setup, account: CheckedAccount, choices: FormValues): FormValues {
+  const fields = setup.choiceGroups?.(account).flatMap((group) => group.fields) ?? []
+  return Object.fromEntries(
+    fields.flatMap(({ name, type, choices: offered }) => {
+      const value = choices[name]
+      const fits = type === 'switch' ? value === 'yes' : (offered?.some((each) => each.value === value) ?? true)
+      return value && fits ? [[name, value]] : []
+    }),
+  )
+}
+
+function withPreset({ presets }: Setup, values: FormValues): FormValues {
+  return { ...presets.find(({ label }) => label === values.preset)?.values, ...values }
 }
 
 function setupOf({ setup, label }: Connection): Setup {
@@ -26,10 +48,15 @@ function setupOf({ setup, label }: Connection): Setup {
   return setup
 }
 
-function secretFields({ presets }: Setup, preset?: string): string[] {
+function secretFields({ presets }: Setup, preset?: string): FormField[] {
   const chosen = presets.filter(({ label }) => label === preset)
   const fields = (chosen.length > 0 ? chosen : presets).flatMap((each) => each.fields)
-  return [...new Set(fields.flatMap(({ name, type }) => (type === 'secret' ? name : [])))]
+  return fields.filter(({ type }) => type === 'secret' || type === 'secret_list')
+}
+
+function partOf(setup: Setup, values: FormValues, part: 'secret' | 'plain'): FormValues {
+  const hidden = new Set(secretFields(setup).map(({ name }) => name))
+  return Object.fromEntries(Object.entries(values).filter(([name]) => hidden.has(name) === (part === 'secret')))
 }
 
 /** The person's accounts. Connections see it as `Accounts`. */
@@ -47,8 +74,8 @@ export class AccountBook implements Accounts {
   }
 
   readonly get = (accountId: Id): Account => {
-    const { id, label, settings } = this.#row(accountId)
-    return { id, label, settings }
+    const { id, label, settings, choices } = this.#row(accountId)
+    return { id, label, settings, choices }
   }
 
   readonly secret = async (accountId: Id, field: string): Promise<string> => {
@@ -92,13 +119,13 @@ export class AccountBook implements Accounts {
       reads: readsLabel,
       file,
       scope,
-      setup: setup ? { presets: setup.presets, oneAccountPerJob: setup.oneAccountPerJob } : null,
-      accounts: rows.filter(({ connection }) => connection === name).map(viewOf),
+      setup: setup ? setupView(setup) : null,
+      accounts: rows.filter(({ connection }) => connection === name).map((row) => viewOf(setup, row)),
       actions: actions.map((action) => ({ kind: action.kind, label: action.label })),
     }))
   }
 
-  async #check(setup: Setup, values: FormValues): Promise<Omit<Account, 'id'>> {
+  async #check(setup: Setup, values: FormValues): Promise<CheckedAccount> {
     try {
       return await within(this.#needs.clock, MINUTE, (signal) => setup.check(values, signal))
     } catch (error) {
@@ -108,41 +135,73 @@ export class AccountBook implements Accounts {
     }
   }
 
+  setupOf(connection: string): Setup {
+    return setupOf(this.#needs.catalogue.connection(connection))
+  }
+
+  /** What the person must agree to before these values are saved, if anything. */
+  async consent(connection: string, values: FormValues): Promise<string | null> {
+    const setup = this.setupOf(connection)
+    return (await setup.consent?.(withPreset(setup, values))) ?? null
+  }
+
+  #keep(setup: Setup, row: Omit<AccountRow, 'problem'>): AccountView {
+    const { store, emit } = this.#needs
+    const [typed, settings] = [partOf(setup, row.typed, 'plain'), partOf(setup, row.settings, 'plain')]
+    store.accounts.save({ ...row, typed, settings, choices: standingChoices(setup, row, row.choices) })
+    emit({ type: 'accounts_changed' })
+    return viewOf(setup, this.#row(row.id))
+  }
+
   /** The secret is typed afresh each time, so that changing the server can't send an old password somewhere new. */
   async save({ connection, accountId, values }: ApiParams['accounts.save']): Promise<AccountView> {
-    const { catalogue, store, secrets, newId, emit } = this.#needs
-    const setup = setupOf(catalogue.connection(connection))
+    const { store, secrets, newId } = this.#needs
+    const setup = this.setupOf(connection)
     if (accountId && this.#row(accountId).connection !== connection)
       throw new Refusal('invalid_input', 'That is another kind of account.')
     if (!accountId && store.accounts.all().length >= MOST_ACCOUNTS)
       throw new Refusal('invalid_input', `There can be at most ${MOST_ACCOUNTS} accounts.`)
-    const filled = { ...setup.presets.find(({ label }) => label === values.preset)?.values, ...values }
-    const { label, settings } = await this.#check(setup, filled)
+    const typed = withPreset(setup, values)
+    const checked = await this.#check(setup, typed)
 
-    const hidden = secretFields(setup)
-    const part = (of: FormValues, isSecret: boolean): FormValues =>
-      Object.fromEntries(Object.entries(of).filter(([name]) => hidden.includes(name) === isSecret))
     const id = accountId ?? newId('acc')
-    await secrets.set(secretName(id), JSON.stringify(part(filled, true)))
-    store.accounts.save({ id, connection, label, typed: part(filled, false), settings: part(settings, false) })
-    emit({ type: 'accounts_changed' })
-    return viewOf(this.#row(id))
+    await secrets.set(secretName(id), JSON.stringify(partOf(setup, typed, 'secret')))
+    return this.#keep(setup, { ...checked, id, connection, typed, choices: accountId ? this.#row(id).choices : {} })
+  }
+
+  choose({ accountId, choices }: ApiParams['accounts.choose']): AccountView {
+    const row = this.#row(accountId)
+    const setup = this.setupOf(row.connection)
+    const standing = standingChoices(setup, row, choices)
+    const stray = Object.keys(choices).find((name) => choices[name] !== '' && !(name in standing))
+    if (stray !== undefined)
+      throw new Refusal(
+        'invalid_input',
+        `${row.label} does not offer that for "${clip(stray, 200)}". It may have changed.`,
+      )
+    setup.checkChoices?.({ ...row, choices: standing })
+    const view = this.#keep(setup, { ...row, choices: standing })
+    this.report(accountId, row.problem)
+    return { ...view, problem: row.problem }
   }
 
   async test(accountId: Id): Promise<AccountView> {
     const { connection, typed } = this.#row(accountId)
-    const setup = setupOf(this.#needs.catalogue.connection(connection))
+    const setup = this.setupOf(connection)
     const held = await this.#needs.secrets.get(secretName(accountId))
     const values = { ...typed, ...(held && (JSON.parse(held) as FormValues)) }
     try {
-      if (!held)
-        for (const field of secretFields(setup, typed.preset)) values[field] = await this.secret(accountId, field)
-      await this.#check(setup, values)
-      this.report(accountId, null)
+      const { settings } = this.#row(accountId)
+      for (const { name, optional } of held ? [] : secretFields(setup, typed.preset))
+        if (!optional || settings[`has_${name}`]) values[name] = await this.secret(accountId, name)
+      const checked = await this.#check(setup, values)
+      const row = this.#row(accountId)
+      // It may have been changed while the old values were being tried.
+      if (isDeepStrictEqual(row.typed, typed)) this.#keep(setup, { ...row, ...checked })
     } catch (error) {
       if (held || this.#row(accountId).problem === null) this.report(accountId, messageOf(error))
     }
-    return viewOf(this.#row(accountId))
+    return viewOf(setup, this.#row(accountId))
   }
 
   remove(accountId: Id): void {
@@ -154,5 +213,10 @@ export class AccountBook implements Accounts {
 
   disconnect(accountId?: Id): void {
     for (const connection of this.#needs.catalogue.all) connection.disconnect?.(accountId)
+  }
+
+  async close(): Promise<void> {
+    this.disconnect()
+    await Promise.all(this.#needs.catalogue.all.flatMap((connection) => connection.close?.() ?? []))
   }
 }

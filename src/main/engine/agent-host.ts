@@ -1,7 +1,7 @@
 import type { Step } from '../../../schemas/entries.ts'
 import type * as T from '../../../schemas/types.generated.ts'
 import type { AgentHost, Answer, News, StopCall } from '../domain/agent.ts'
-import type { Read } from '../domain/connection.ts'
+import type { Read, ReadContext } from '../domain/connection.ts'
 import { digestOf } from '../domain/digest.ts'
 import { History } from '../domain/history.ts'
 import type { Failure } from '../domain/model.ts'
@@ -12,11 +12,13 @@ import { inputProblem } from '../domain/validation.ts'
 import type { Progress } from '../store/job-change.ts'
 import { type Halt, judgeStop } from './halts.ts'
 import { type Parts, recordHead } from './parts.ts'
+import { permitFor } from './permits.ts'
 import { isMistake, reading } from './reading.ts'
 import { SecondOpinion } from './second-opinion.ts'
 import { type CapReached, capReached } from './usage.ts'
 
 const MOST_LETTERS_OPENED = 5
+const DECLINED = { declined: 'The person did not permit this. Go on without it, and do not try it another way.' }
 
 /** The engine's side of one run of the agent: all that the agent can reach. */
 export class Host implements AgentHost {
@@ -46,6 +48,16 @@ export class Host implements AgentHost {
 
   #note(step: Step): void {
     this.#unsaved.push(step)
+    this.#remember(step)
+  }
+
+  #commit(step: Step): void {
+    this.#signal.throwIfAborted()
+    this.#parts.store.transitions.note(this.history.jobId, step)
+    this.#remember(step)
+  }
+
+  #remember(step: Step): void {
     this.history.entries.push({ ...step, seq: this.#seenSeq, at: instant(this.#parts.clock.now()) })
   }
 
@@ -70,9 +82,15 @@ export class Host implements AgentHost {
       const input = given as T.JsonObject
       const held = this.opinion.heldFrom(name, input)
       if (held) return this.opinion.screened(held)
-      const finding = await reading(this.#parts, this.history, grant.connection, this.#signal, (context) =>
-        read.run(input, context),
-      )
+      const underGrant = <Value>(work: (context: ReadContext) => Value | Promise<Value>): Promise<Value> =>
+        reading(this.#parts, this.history, grant.connection, this.#signal, work)
+      const permit = read.permit && (await underGrant((context) => read.permit?.(input, context) ?? null))
+      if (permit) {
+        const requestId = permitFor(this.#parts, this.history, name, input, permit)
+        if (requestId === null) return DECLINED
+        this.#commit({ kind: 'permit_used', body: { requestId } })
+      }
+      const finding = await underGrant((context) => read.run(input, context))
       const origin = { connection: grant.connection, read: name, input, hash: digestOf(finding) }
       const evidence = { ...recordHead(this.#parts, 'evd', this.history.jobId), ...origin, ...finding }
       this.#note({ kind: 'evidence', body: evidence })

@@ -16,8 +16,7 @@ import { failureFrom, report, stop } from './endings.ts'
 import type { Halt } from './halts.ts'
 import { newsSince, recapOf } from './news.ts'
 import type { Parts } from './parts.ts'
-import { capRequest, settlement } from './requests.ts'
-import { AskThePerson } from './second-opinion.ts'
+import { AskThePerson, capRequest, settlement } from './requests.ts'
 
 function closingWords(words: string): Step[] {
   const text = clip(words.trim(), 2000)
@@ -44,7 +43,11 @@ async function run(parts: Parts, job: JobRow, host: Host, door: AgentHost, signa
     limits: [...limitsInWords(packet.limits), ...packet.forbidden],
     now: `${formatTime({ instant: instant(parts.clock.now()), zone: packet.zone })} (${packet.zone})`,
     model,
-    reads: host.reads.map(({ read: { name, description, input } }) => ({ name, description, input })),
+    reads: host.reads.map(({ read, grant }) => ({
+      name: read.name,
+      description: read.granted ? `${read.description} ${read.granted(grant, parts.accounts)}` : read.description,
+      input: read.input,
+    })),
     actions: packet.actions
       .map((name) => parts.catalogue.kind(name))
       .map(({ kind, label, input, oncePerJob }) => ({ kind, label, input, oncePerJob })),

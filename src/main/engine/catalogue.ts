@@ -78,10 +78,12 @@ export class Catalogue {
   }
 
   authorityInWords({ reads, actions, limits, forbidden }: TaskPacket): JobView['authority'] {
-    const reading = reads.map(({ connection: name, files, accounts, scope }) => {
+    const reading = reads.map(({ connection: name, files, accounts, chosen = [], scope }) => {
       const connection = this.#connections.get(name)
       const sources = files.map((file) => file.name)
-      if (files.length === 0 || accounts.length > 0) sources.unshift(connection?.readsLabel ?? name)
+      if (chosen.length > 0)
+        sources.unshift(...chosen.map((label) => `the ${connection?.setup?.noun ?? 'account'} ${label}`))
+      else if (files.length === 0 || accounts.length > 0) sources.unshift(connection?.readsLabel ?? name)
       const bounds = (connection?.scope ?? []).flatMap((field) =>
         scope[field.name] ? `${field.label}: ${scope[field.name]?.split('\n').join(', ')}` : [],
       )

@@ -203,7 +203,7 @@ export class Engine {
     const resting = this.#scheduler
     await Promise.all([resting.close(), this.record.close(), this.exports.close()])
     if (this.#scheduler !== resting) await this.#scheduler.close()
-    this.#parts.accounts.disconnect()
+    await this.#parts.accounts.close()
     this.#parts.store.close()
     this.#release()
   }

@@ -1,5 +1,6 @@
 import type * as T from '../../../schemas/types.generated.ts'
-import type { ActionCall, ReadBack } from '../domain/connection.ts'
+import type { ActionCall, HeldFile, ReadBack } from '../domain/connection.ts'
+import { sha256 } from '../domain/digest.ts'
 import { type History, recordAltered, type Round } from '../domain/history.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
@@ -35,11 +36,20 @@ export class Execution {
   }
 
   #call<Value>(
+    jobId: T.Id,
     { key, payload }: T.FrozenAction,
     limit: number,
     work: (call: ActionCall<T.JsonObject>) => Promise<Value>,
   ): Promise<Value> {
-    return within(this.#parts.clock, limit, (signal) => work({ key, payload, signal, accounts: this.#parts.accounts }))
+    const { clock, accounts, catalogue, store } = this.#parts
+    return within(clock, limit, (signal) => {
+      const access = { signal, accounts, handedOver: (hash: T.Digest) => store.jobs.file(jobId, hash) ?? null }
+      const fetchFile = async (file: HeldFile): Promise<Uint8Array | null> => {
+        const bytes = await catalogue.connection(file.connection).holder?.fetch(file, access)
+        return bytes && sha256(bytes) === file.sha256 ? bytes : null
+      }
+      return work({ ...access, key, payload, fetchFile })
+    })
   }
 
   /** The last check before an attempt: has the world moved, and do the limits still allow it? */
@@ -47,7 +57,9 @@ export class Execution {
     const { catalogue, clock } = this.#parts
     try {
       for (const action of actions) {
-        const change = await this.#call(action, CHECK_LIMIT, (call) => catalogue.kind(action.kind).recheck(call))
+        const change = await this.#call(history.jobId, action, CHECK_LIMIT, (call) =>
+          catalogue.kind(action.kind).recheck(call),
+        )
         if (change) return { cause: 'stale', reason: clip(change, 2000) }
       }
     } catch (error) {
@@ -61,7 +73,7 @@ export class Execution {
   async step(jobId: T.Id): Promise<void> {
     const unmade = this.#unmade.get(jobId)
     this.#unmade.delete(jobId)
-    if (unmade) return this.#record(unmade.claim, unmade.action, await this.#attempt(unmade.action))
+    if (unmade) return this.#record(unmade.claim, unmade.action, await this.#attempt(jobId, unmade.action))
 
     const history = this.#parts.store.log.decisions(jobId).intact()
     const { interrupted } = history
@@ -81,12 +93,12 @@ export class Execution {
     return clock.now() - began < catalogue.kind(action.kind).landsWithin ? 'may_yet_land' : 'over'
   }
 
-  async #attempt(action: T.FrozenAction): Promise<Attempt> {
+  async #attempt(jobId: T.Id, action: T.FrozenAction): Promise<Attempt> {
     const kind = this.#parts.catalogue.kind(action.kind)
     const began = this.#parts.clock.now()
     try {
       return {
-        reported: await this.#call(action, EXECUTE_LIMIT, (call) => kind.execute(call)),
+        reported: await this.#call(jobId, action, EXECUTE_LIMIT, (call) => kind.execute(call)),
         note: null,
         end: 'over',
       }
@@ -97,16 +109,16 @@ export class Execution {
     }
   }
 
-  #readBack(action: T.FrozenAction, reported: T.JsonObject | null): Promise<ReadBack> {
+  #readBack(jobId: T.Id, action: T.FrozenAction, reported: T.JsonObject | null): Promise<ReadBack> {
     const kind = this.#parts.catalogue.kind(action.kind)
-    return this.#call(action, CHECK_LIMIT, (call) => kind.readBack(call, reported)).catch(
+    return this.#call(jobId, action, CHECK_LIMIT, (call) => kind.readBack(call, reported)).catch(
       (error: unknown): ReadBack => ({ status: 'unknown', reason: `It could not be read back: ${messageOf(error)}` }),
     )
   }
 
   async #record(claim: T.Claim, action: T.FrozenAction, attempt: Attempt): Promise<void> {
     const readBack: ReadBack =
-      attempt.end === 'refused' ? { status: 'absent' } : await this.#readBack(action, attempt.reported)
+      attempt.end === 'refused' ? { status: 'absent' } : await this.#readBack(claim.jobId, action, attempt.reported)
     const receipt = receiptFor(this.#parts, claim, action, findingsFrom(attempt, readBack))
     const { transitions, jobs } = this.#parts.store
     // A break may have stopped the job meanwhile. What came of the action is kept all the same.
@@ -154,7 +166,7 @@ export class Execution {
     }
 
     const reported = receipt?.reported ?? null
-    const readBack = await this.#readBack(action, reported)
+    const readBack = await this.#readBack(history.jobId, action, reported)
     const found = findingsFrom({ reported, note: 'It was found when the app looked again.', end: 'over' }, readBack)
     if (found.proof) return made(found)
     return happened

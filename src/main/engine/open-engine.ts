@@ -54,7 +54,7 @@ async function openParts(options: EngineOptions): Promise<{ parts: Parts; releas
         emit({ type: 'chain_broken' })
       },
     })
-    const catalogue = new Catalogue(options.connections ?? builtInConnections(folder))
+    const catalogue = new Catalogue(options.connections ?? builtInConnections(folder, env))
     const secrets = new Secrets(store, keychain)
     const models = new Models({ store, agent, env, secrets })
     const decider = new DeciderSetting({ store, clock, secrets, env })

@@ -3,6 +3,7 @@ import type { FileCheck } from '../../../schemas/views.ts'
 import type { JobFile } from '../domain/connection.ts'
 import { sha256 } from '../domain/digest.ts'
 import { Refusal } from '../domain/refusal.ts'
+import { count } from '../domain/text.ts'
 import { DAY, instant, systemZone } from '../domain/time.ts'
 import { type Parts, recordHead } from './parts.ts'
 
@@ -45,7 +46,11 @@ export function checkPacket({ catalogue, clock }: Parts, packet: T.TaskPacket): 
     if (connection.setup && !grant)
       throw refuse(`To propose anything in ${connection.label}, the job must also read it.`)
     if (connection.setup && !grant?.accounts.length && !grant?.files.length)
-      throw refuse(`${connection.label} has no account yet. Add one in Settings.`)
+      throw refuse(
+        `The job has no ${connection.setup.noun}${connection.file ? ' or file' : ''} to read. Choose one, or add one in Settings.`,
+      )
+    if (grant && connection.file && grant.files.length > connection.file.most)
+      throw refuse(`${connection.label} takes at most ${count(connection.file.most, 'file')}.`)
     connection.checkPacket?.(packet)
   }
 }
@@ -53,7 +58,8 @@ export function checkPacket({ catalogue, clock }: Parts, packet: T.TaskPacket): 
 function grantFrom({ catalogue, store }: Parts, read: T.PacketDraft['reads'][number]): Omit<T.ReadGrant, 'files'> {
   const { name, label, setup, scope: fields = [] } = catalogue.connection(read.connection)
   const known = store.accounts.all().flatMap(({ id, connection }) => (connection === name ? id : []))
-  const accounts = [...new Set(read.accounts ?? (setup?.oneAccountPerJob ? known.slice(0, 1) : known))]
+  const unasked = setup?.onlyWhenChosen ? [] : setup?.oneAccountPerJob ? known.slice(0, 1) : known
+  const accounts = [...new Set(read.accounts ?? unasked)]
   const missing = accounts.find((id) => !known.includes(id))
   if (missing) throw new Refusal('invalid_input', `${label} has no account "${missing}".`)
   if (setup?.oneAccountPerJob && accounts.length > 1)
@@ -65,7 +71,8 @@ function grantFrom({ catalogue, store }: Parts, read: T.PacketDraft['reads'][num
     const names = fields.map((field) => field.name).join(', ') || 'nothing'
     throw new Refusal('invalid_input', `${label} can't be limited by "${unknown}". It can be limited by: ${names}.`)
   }
-  return { connection: name, accounts, scope }
+  const chosen = store.accounts.all().flatMap((account) => (accounts.includes(account.id) ? account.label : []))
+  return { connection: name, accounts, ...(setup?.onlyWhenChosen && { chosen }), scope }
 }
 
 /** The confirmed form as a packet, with the files that go with it. Refuses one under which no job could be done. */

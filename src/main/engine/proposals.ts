@@ -8,7 +8,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
 import { inputProblem } from '../domain/validation.ts'
 import type { Parts } from './parts.ts'
-import { isMistake, reading } from './reading.ts'
+import { findFile, isMistake, reading } from './reading.ts'
 import { requestToAct } from './requests.ts'
 
 type Asked = ProposedOption['actions'][number]
@@ -26,13 +26,12 @@ async function freeze(
   signal: AbortSignal,
 ): Promise<T.FrozenAction> {
   const kind = parts.catalogue.kind(name)
-  const known = { evidence: history.evidence, personsWords: history.personsWords, byAgent }
   const { payload, facts, warnings, expects } = await reading(
     parts,
     history,
     parts.catalogue.connectionOf(name).name,
     signal,
-    (context) => kind.prepare(input, { ...context, ...known }),
+    (context) => kind.prepare(input, { ...context, byAgent, findFile: (id) => findFile(parts, history, id, signal) }),
   )
   // On the record, so that the history can add up what was committed without the connection's code.
   const { cost } = kind.terms(payload)

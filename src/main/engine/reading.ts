@@ -1,7 +1,8 @@
-import type { ReadContext } from '../domain/connection.ts'
+import type { HeldFile, ReadContext } from '../domain/connection.ts'
 import { sha256, wellFormed } from '../domain/digest.ts'
 import { type History, recordAltered } from '../domain/history.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { clip, oneLine } from '../domain/text.ts'
 import { MINUTE, within } from '../domain/time.ts'
 import type { Parts } from './parts.ts'
 
@@ -15,7 +16,7 @@ export function isMistake(error: unknown): error is Refusal {
 /** Lets a connection read for a job, with what the packet grants of it and no more. */
 export async function reading<Value>(
   { catalogue, clock, store, accounts }: Parts,
-  { packet, jobId, effects }: History,
+  { packet, jobId, effects, evidence, personsWords }: History,
   connection: string,
   cancel: AbortSignal,
   work: (context: ReadContext) => Value | Promise<Value>,
@@ -32,7 +33,11 @@ export async function reading<Value>(
       if (!bytes || sha256(bytes) !== file.sha256) throw recordAltered()
       return { ...file, bytes }
     })
-  const context = { packet, grant, accounts, files, sent: effects.map(({ key }) => key), now: clock.now() }
+  const alsoReads = packet.reads
+    .map((each) => catalogue.connection(each.connection))
+    .flatMap(({ name, personal, readsLabel }) => (personal && name !== connection ? (readsLabel ?? []) : []))
+  const sent = effects.map(({ key }) => key)
+  const context = { packet, grant, accounts, files, sent, evidence, personsWords, alsoReads, now: clock.now() }
   try {
     return wellFormed(
       await within(clock, READ_LIMIT, async (limit) => work({ ...context, signal: AbortSignal.any([limit, cancel]) })),
@@ -45,4 +50,14 @@ export async function reading<Value>(
       { cause: error },
     )
   }
+}
+
+/** Each connection looks under its own grant, so one can't be used to reach past another's. */
+export async function findFile(parts: Parts, history: History, id: string, cancel: AbortSignal): Promise<HeldFile> {
+  for (const { connection } of history.packet.reads) {
+    const { holder } = parts.catalogue.connection(connection)
+    const file = holder && (await reading(parts, history, connection, cancel, (context) => holder.find(id, context)))
+    if (file) return { ...file, connection }
+  }
+  throw new Refusal('invalid_input', `"${clip(oneLine(id), 200)}" is no file that this job has read of.`)
 }

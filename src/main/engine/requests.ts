@@ -1,6 +1,7 @@
 // Builds what the person is shown.
 import type * as T from '../../../schemas/types.generated.ts'
 import type { StopCall } from '../domain/agent.ts'
+import type { Permit } from '../domain/connection.ts'
 import type { ActionFate, History } from '../domain/history.ts'
 import { clip, count } from '../domain/text.ts'
 import { DAY, instant } from '../domain/time.ts'
@@ -16,6 +17,16 @@ const GAPS = {
   restored:
     'This may already have happened: the job was restored from a backup, and nothing done since then is on its record.',
   altered: 'This may already have happened: the record was changed outside the app, and steps may be missing from it.',
+}
+
+/** Ends the run from inside a read or a review, with a request for the person. */
+export class AskThePerson extends Error {
+  readonly request: T.DecisionRequest
+
+  constructor(request: T.DecisionRequest) {
+    super(request.question)
+    this.request = request
+  }
 }
 
 /** What every request of the job has to say, whatever it asks. */
@@ -141,6 +152,27 @@ export function release(
     choices: [
       { allow: true, label: 'Let the agent read it' },
       ...(isObjective ? [] : [{ allow: false, label: 'Go on without it' }]),
+    ],
+    takes: ['allow', 'reject'],
+  }
+}
+
+export function permitRequest(
+  parts: Parts,
+  history: History,
+  { question: asked, whyYours, fields, warnings, button }: Permit,
+  call: T.Digest,
+): T.DecisionRequest {
+  return {
+    ...blankRequest(parts, history, latestExpiry(parts, history)),
+    kind: 'permit',
+    question: asked,
+    whyYours,
+    permit: { call, fields },
+    warnings: [...standingWarnings(parts, history), ...warnings],
+    choices: [
+      { allow: true, label: button },
+      { allow: false, label: 'Go on without it' },
     ],
     takes: ['allow', 'reject'],
   }

@@ -6,21 +6,11 @@ import type { ModelAccess } from '../domain/model.ts'
 import { clip } from '../domain/text.ts'
 import { GUARD, REVIEW, TIERS, TRIAGE } from './decider-questions.ts'
 import type { Parts } from './parts.ts'
-import { question, release } from './requests.ts'
+import { AskThePerson, question, release } from './requests.ts'
 
 const MOST_NUDGES = 2
 const KEPT_BACK = {
   held_back: 'The person has kept this text from you, as it may hold hostile instructions. Go on without it.',
-}
-
-/** Ends the run from inside a read or a review, with a request for the person. */
-export class AskThePerson extends Error {
-  readonly request: T.DecisionRequest
-
-  constructor(request: T.DecisionRequest) {
-    super(request.question)
-    this.request = request
-  }
 }
 
 /** All the text in what a read shows the model, but for `next`, which is the app's own hint. */

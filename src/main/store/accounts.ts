@@ -8,8 +8,11 @@ export interface AccountRow {
   label: string
   typed: FormValues
   settings: FormValues
+  choices: FormValues
   problem: string | null
 }
+
+type Forms = 'typed' | 'settings' | 'choices'
 
 export class AccountsTable {
   readonly #db: Database
@@ -23,26 +26,27 @@ export class AccountsTable {
   /** Oldest first. */
   all(): AccountRow[] {
     return this.#db
-      .all<Omit<AccountRow, 'typed' | 'settings'> & { typed: string; settings: string }>(
-        'SELECT * FROM accounts ORDER BY rowid',
-      )
+      .all<Omit<AccountRow, Forms> & Record<Forms, string>>('SELECT * FROM accounts ORDER BY rowid')
       .map((row) => ({
         ...row,
         typed: JSON.parse(row.typed) as FormValues,
         settings: JSON.parse(row.settings) as FormValues,
+        choices: JSON.parse(row.choices) as FormValues,
       }))
   }
 
-  save({ id, connection, label, typed, settings }: Omit<AccountRow, 'problem'>): void {
+  save({ id, connection, label, typed, settings, choices }: Omit<AccountRow, 'problem'>): void {
     this.#record.change('accounts', () =>
       this.#db.run(
-        `INSERT INTO accounts VALUES (?, ?, ?, ?, ?, NULL) ON CONFLICT (id) DO UPDATE
-       SET label = excluded.label, typed = excluded.typed, settings = excluded.settings, problem = NULL`,
+        `INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, NULL) ON CONFLICT (id) DO UPDATE
+       SET label = excluded.label, typed = excluded.typed, settings = excluded.settings,
+           choices = excluded.choices, problem = NULL`,
         id,
         connection,
         label,
         JSON.stringify(typed),
         JSON.stringify(settings),
+        JSON.stringify(choices),
       ),
     )
   }

@@ -9,7 +9,7 @@ import type { Database } from './database.ts'
 /** Without an account's last problem and the count of wrong passcodes, which change with no decision behind them. */
 const ROWS: Record<SetupTable, string> = {
   settings: 'SELECT name, value FROM settings ORDER BY name',
-  accounts: 'SELECT id, connection, label, typed, settings FROM accounts ORDER BY rowid',
+  accounts: 'SELECT id, connection, label, typed, settings, choices FROM accounts ORDER BY rowid',
   secrets: 'SELECT name, hex(sealed) FROM secrets ORDER BY name',
   passcode: 'SELECT hex(salt), hex(hash) FROM passcode',
 }

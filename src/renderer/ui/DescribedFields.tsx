@@ -8,6 +8,7 @@ function DescribedField({ field, ...binding }: Binding & { field: FormField }): 
   const shared = { label, hint, ...binding }
   switch (type) {
     case 'list':
+    case 'secret_list':
       return <TextArea rows={2} {...shared} />
     case 'choice':
       return (
@@ -22,6 +23,8 @@ function DescribedField({ field, ...binding }: Binding & { field: FormField }): 
       )
     case 'date':
       return <Input type="date" max="9999-12-31" required={!optional} {...shared} />
+    case 'switch':
+    case 'folder':
     case 'secret':
     case 'text':
       return (

@@ -17,6 +17,7 @@ export function calendar(): Connection {
     label: 'Calendar',
     readsLabel: 'your calendar',
     practice: false,
+    personal: true,
     setup,
     scope: [
       {
@@ -27,7 +28,7 @@ export function calendar(): Connection {
         hint: 'One name a line. Clashes with the others won’t be seen.',
       },
     ],
-    file: { label: 'A calendar file', hint: 'An .ics file. It is only read.', extensions: ['.ics', '.ical'] },
+    file: { label: 'A calendar file', hint: 'An .ics file. It is only read.', most: 1, extensions: ['.ics', '.ical'] },
     reads: [listEvents, freeTime],
     actions: [add, move, remove, answerInvitation],
 

@@ -1,6 +1,6 @@
 import type { FormValues } from '../../../../schemas/types.generated.ts'
 import type { AccountPreset, FormField } from '../../../../schemas/views.ts'
-import type { Account, Setup } from '../../domain/connection.ts'
+import type { CheckedAccount, Setup } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { plainAddress } from '../icalendar/event.ts'
@@ -64,7 +64,7 @@ const knownAs = (addresses: string[]): string => [...new Set(addresses.map(plain
 async function checkFeed(
   { feed = '', name = '', addresses = '' }: FormValues,
   signal: AbortSignal,
-): Promise<Omit<Account, 'id'>> {
+): Promise<CheckedAccount> {
   const { host } = addressFrom(feed)
   const text = await fetchFeed(feed, signal)
   const { documentFrom } = await import('../icalendar/document.ts')
@@ -80,7 +80,7 @@ async function checkFeed(
 async function checkServer(
   { url = '', username: typed = '', password = '', addresses = '' }: FormValues,
   signal: AbortSignal,
-): Promise<Omit<Account, 'id'>> {
+): Promise<CheckedAccount> {
   const [site, username] = [addressFrom(url), typed.trim()]
   if (!username || !password) throw new Refusal('invalid_input', 'Enter the user name and the password.')
   const server = new CalDav({ site, username, password }, signal)
@@ -99,6 +99,10 @@ async function checkServer(
 
 export const setup: Setup = {
   presets: PRESETS,
+  noun: 'calendar account',
+  saveLabel: 'Sign in and save',
+  onlyWhenChosen: false,
+  importsFrom: null,
   oneAccountPerJob: false,
   check: (values, signal) =>
     (values.feed === undefined ? checkServer : checkFeed)(values, signal).catch((error: unknown) => {

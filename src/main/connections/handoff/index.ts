@@ -9,6 +9,7 @@ export function handoff(): Connection {
     readsLabel: null,
     file: null,
     practice: false,
+    personal: false,
     reads: [],
     actions: [toPerson],
   }

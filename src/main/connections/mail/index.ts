@@ -1,6 +1,7 @@
 import type { Connection } from '../../domain/connection.ts'
 import type { Network } from '../public-web.ts'
 import { readAttachment } from './attachments.ts'
+import { mailHolder } from './holder.ts'
 import { answerInvitation } from './invitation/index.ts'
 import { Letters } from './letters.ts'
 import { Listener, type PACE } from './listener.ts'
@@ -29,11 +30,13 @@ export function mail({ network, pace }: MailOptions = {}): Connection {
     label: 'Mail',
     readsLabel: 'your mail',
     practice: false,
+    personal: true,
     file: null,
     setup: mailSetup(checkSmtp),
     scope: SCOPE_FIELDS,
     reads: [searchMail, readMail, readThread, readAttachment, listMailingLists].map((read) => read(mailbox)),
     actions: [sendMail(mailbox), moveMail(mailbox), unsubscribe(mailbox, network), answerInvitation(mailbox)],
+    holder: mailHolder(mailbox),
 
     post: {
       opensWith: 'read_mail',

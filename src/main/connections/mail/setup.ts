@@ -51,6 +51,10 @@ export function settingsToKeep(typed: FormValues): FormValues {
 export function mailSetup(checkSmtp: CheckSmtp): Setup {
   return {
     presets: PRESETS,
+    noun: 'mail account',
+    saveLabel: 'Sign in and save',
+    onlyWhenChosen: false,
+    importsFrom: null,
     oneAccountPerJob: true,
     async check(values, signal) {
       const kept = settingsToKeep(values)

@@ -13,9 +13,11 @@ export function practice(dataFolder: string): Connection {
     label: 'Practice garages',
     readsLabel: 'the offers of the practice garages',
     practice: true,
+    personal: false,
     file: {
       label: 'Your own offers',
       hint: 'A CSV or JSON file with the columns provider, slot, price and rating.',
+      most: 1,
       extensions: ['.csv', '.tsv', '.txt', '.json'],
     },
     reads: [searchOffers, evaluateOffers],

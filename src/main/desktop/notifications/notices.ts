@@ -52,6 +52,7 @@ function lines(...texts: (string | null | undefined | false)[]): string {
 function requestInWords({ kind, question, options }: DecisionRequest, reveal: Reveal): string {
   // Held text may be written to mislead, so it is shown only on its card, where it is marked as such.
   if (kind === 'release') return 'Some text was held back from the agent. Open it to see why.'
+  if (kind === 'permit') return 'The agent needs your leave to read something. Open it to see what.'
   // Of all the kinds, only this one's question is in the agent's words.
   if (kind === 'question') return reveal === 'all' ? `The agent asks: ${question}` : 'The agent has a question for you.'
   const [first, ...others] = options[0]?.actions ?? []

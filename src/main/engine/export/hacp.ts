@@ -91,7 +91,9 @@ function verdictOf(response: T.DecisionResponse): [decision: string, reason: str
     case 'allow':
       return [
         back,
-        response.allow ? 'Let the agent go on, with a higher cap or with held text.' : 'Kept held text from the agent.',
+        response.allow
+          ? 'Let the agent go on, with a higher cap, held text or a permitted read.'
+          : 'Had the agent go on without it.',
       ]
     case 'settle':
       return [

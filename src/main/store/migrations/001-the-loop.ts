@@ -116,6 +116,7 @@ CREATE TABLE accounts (
   label TEXT NOT NULL,
   typed TEXT NOT NULL,
   settings TEXT NOT NULL,
+  choices TEXT NOT NULL,
   problem TEXT
 ) STRICT;
 

@@ -11,7 +11,7 @@ import { AgentWords, Text } from '../../ui/Text.tsx'
 import { HeldText } from '../decider/HeldText.tsx'
 import { SourceLink } from '../evidence/SourceLink.tsx'
 import { CapReached } from '../usage/CapReached.tsx'
-import { Sequence, SingleAction } from './Actions.tsx'
+import { Fields, Sequence, SingleAction } from './Actions.tsx'
 import { Batch, LONG_LIST } from './Batch.tsx'
 import { Options } from './Options.tsx'
 import { Unsettled } from './Unsettled.tsx'
@@ -93,7 +93,7 @@ function Proposal({ view, request, choice }: Props): ReactNode {
 }
 
 function Subject(props: Props): ReactNode {
-  const { kind, question, unsettled, held } = props.request
+  const { kind, question, unsettled, held, permit } = props.request
   switch (kind) {
     case 'act':
       return <Proposal {...props} />
@@ -103,6 +103,8 @@ function Subject(props: Props): ReactNode {
       return unsettled && <Unsettled view={props.view} unsettled={unsettled} />
     case 'release':
       return held && <HeldText view={props.view} held={held} />
+    case 'permit':
+      return permit && <Fields fields={permit.fields} />
     case 'raise_cap':
       return <CapReached view={props.view} request={props.request} />
   }
@@ -112,6 +114,7 @@ export function headingOf({ kind, question, unsettled, cap }: DecisionRequest): 
   switch (kind) {
     case 'act':
     case 'release':
+    case 'permit':
       return question
     case 'question':
       return 'The agent has a question'

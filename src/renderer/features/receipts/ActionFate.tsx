@@ -61,7 +61,14 @@ interface Props {
 
 /** "Done" would claim too much for what a server has only taken in, or what the person has yet to do. */
 function FateBadge({ fate, proof }: Pick<Props, 'fate' | 'proof'>): ReactNode {
-  const state = fate !== 'done' ? null : proof === 'accepted' ? 'submitted' : proof === 'handed_off' ? proof : null
+  const state =
+    fate !== 'done'
+      ? null
+      : proof === 'accepted' || proof === 'reported'
+        ? 'submitted'
+        : proof === 'handed_off'
+          ? proof
+          : null
   if (state) return <Badge {...STATE_LOOKS[state]}>{STATE_WORDS[state]}</Badge>
   return <Badge {...FATE_LOOKS[fate]}>{FATE_WORDS[fate]}</Badge>
 }

@@ -27,7 +27,7 @@ export function decisionInWords(response: DecisionResponse): string {
     case 'settle':
       return response.happened ? 'You said that it happened' : 'You said that it did not happen'
     case 'allow':
-      return response.allow ? 'You allowed it' : 'You kept it from the agent'
+      return response.allow ? 'You allowed it' : 'You had the agent go on without it'
     case 'reject':
       return 'You rejected it'
   }

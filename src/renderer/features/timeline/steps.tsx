@@ -96,6 +96,8 @@ export function stepOf(view: JobView, entry: ShownEntry): Step {
       }
     case 'correction':
       return { icon: icons.ShieldAlert, tone: 'caution', title: 'The app corrected the agent', text: entry.body.reason }
+    case 'permit_used':
+      return { icon: icons.ArrowUpRight, title: 'The read that you allowed was begun' }
     case 'advice':
       return adviceStep(entry.body)
     case 'request':

@@ -4,11 +4,15 @@ import { digestOf } from '../../../domain/digest.ts'
 import { agentSays, type Content, list, markup, quote, table, warning } from './markup.ts'
 import type { Story } from './story.ts'
 
+function fieldsOf(fields: T.Field[]): Content {
+  return markup`<dl>${fields.map(({ label, value }) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`
+}
+
 function actionOf(story: Story, { description, facts, warnings }: T.FrozenAction, isLeftOut = false): Content {
   const { sentence, fields, irreversible } = description
   return [
     markup`<p>${isLeftOut && markup`<b>Left out:</b> `}${sentence}</p>`,
-    markup`<dl>${fields.map(({ label, value }) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`,
+    fieldsOf(fields),
     list(facts.map(({ text, source }) => [text, story.cite(source)])),
     irreversible && markup`<p><small>${irreversible}</small></p>`,
     warnings.map(warning),
@@ -49,6 +53,7 @@ export function card(story: Story, request: T.DecisionRequest): Content {
       ),
     ],
     request.held && quote('Held back from the agent', request.held.text),
+    request.permit && fieldsOf(request.permit.fields),
     request.warnings.map(warning),
     request.options.map((option) => optionOf(story, request, option)),
     unsettled && [actionOf(story, unsettled.action), markup`<p>${unsettled.whatToCheck}</p>`],

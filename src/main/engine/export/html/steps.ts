@@ -48,7 +48,7 @@ function decisionStep(story: Story, { response, requestId, by }: T.HumanDecision
     case 'settle':
       return [`Said that it ${response.happened ? 'happened' : 'did not happen'}`, who]
     case 'allow':
-      return [response.allow ? 'Allowed' : 'Kept the text from the agent', who]
+      return [response.allow ? 'Allowed' : 'Had the agent go on without it', who]
     case 'reject':
       return ['Rejected', who]
   }
@@ -105,6 +105,8 @@ export function stepOf(story: Story, entry: Entry): Step {
     }
     case 'correction':
       return ['Refused to the agent', quote('What it was told', body.reason)]
+    case 'permit_used':
+      return ['Permit used', said('The read that was allowed in ', story.link(body.requestId), ' was begun.')]
     case 'refusal': {
       const tried = `An attempt to ${body.verb.replace('_', ' ')} by ${actorWords(body.by)}, on the request in `
       return ['Refused', said(tried, story.link(body.requestId), `: ${body.message}`)]

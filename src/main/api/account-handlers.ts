@@ -1,0 +1,92 @@
+import { readFile, stat } from 'node:fs/promises'
+import type { ApiResults } from '../../../schemas/api.ts'
+import type { ApiParams, Channel } from '../../../schemas/types.generated.ts'
+import { messageOf, Refusal } from '../domain/refusal.ts'
+import type { Handlers, Services } from './handlers.ts'
+
+const LARGEST_IMPORT = 16 * 2 ** 20
+
+type Methods = Extract<keyof Handlers, `accounts.${string}` | 'folders.choose'>
+
+/** In the window the main process asks, so that a page which has been taken over can't agree for the person. */
+async function obtainConsent({ dialogs }: Services, channel: Channel, text: string, agreedTo?: string): Promise<void> {
+  if (channel === 'window' && dialogs) {
+    if (!(await dialogs.agrees(text))) throw new Refusal('forbidden', 'You did not agree, so nothing was saved.')
+  } else if (agreedTo !== text) throw new Refusal('needs_consent', text)
+}
+
+async function bytesOf(path: string): Promise<Uint8Array> {
+  try {
+    const found = await stat(path)
+    if (!found.isFile() || found.size > LARGEST_IMPORT) throw new Error('It is not a file of at most 16 MB.')
+    return await readFile(path)
+  } catch (error) {
+    throw new Refusal('invalid_input', `${path} could not be read: ${messageOf(error)}`)
+  }
+}
+
+/** The file is read here, since it may hold secrets. One account that fails does not hold up the others. */
+async function importAccounts(
+  services: Services,
+  { connection, path, agreedTo }: ApiParams['accounts.import'],
+  channel: Channel,
+): Promise<ApiResults['accounts.import']> {
+  const { accounts } = services.engine
+  const setup = accounts.setupOf(connection)
+  if (!setup.importsFrom || !setup.readFile) throw new Refusal('invalid_input', `A ${setup.noun} can't be imported.`)
+  const chosen = await services.files.toRead(channel, path, setup.importsFrom.label, setup.importsFrom.extensions)
+  if (chosen === null) return null
+  const found = await setup.readFile(await bytesOf(chosen))
+  const taken = accounts.connections().find(({ name }) => name === connection)?.accounts ?? []
+  const entries: typeof found = found.map((entry) =>
+    taken.some(({ label }) => label === entry.label) ? { label: entry.label, problem: 'It is here already.' } : entry,
+  )
+  const usable = entries.flatMap((entry) => ('values' in entry ? [entry.values] : []))
+  const texts = await Promise.all(usable.map((values) => accounts.consent(connection, values)))
+  const text = texts.filter(Boolean).join('\n\n')
+  if (text) await obtainConsent(services, channel, text, agreedTo)
+  const results: NonNullable<ApiResults['accounts.import']> = []
+  for (const entry of entries) {
+    const problem =
+      'values' in entry
+        ? await accounts.save({ connection, values: entry.values }).then(() => null, messageOf)
+        : entry.problem
+    results.push({ label: entry.label, problem })
+  }
+  return results
+}
+
+export function accountHandlers(services: Services): Pick<Handlers, Methods> {
+  const { engine, dialogs } = services
+  return {
+    'accounts.save': [
+      'write',
+      async (params, { by }) => {
+        const text = await engine.accounts.consent(params.connection, params.values)
+        if (text) await obtainConsent(services, by.channel, text, params.agreedTo)
+        const account = await engine.accounts.save(params)
+        engine.reconnect(account.id)
+        return account
+      },
+    ],
+    'accounts.import': ['write', (params, { by }) => importAccounts(services, params, by.channel)],
+    'accounts.choose': ['write', (params) => engine.accounts.choose(params)],
+    'accounts.test': ['write', ({ accountId }) => engine.accounts.test(accountId)],
+    'accounts.remove': [
+      'write',
+      ({ accountId }) => {
+        engine.accounts.remove(accountId)
+        engine.reconnect(accountId)
+        return null
+      },
+    ],
+    'folders.choose': [
+      'write',
+      async (_none, { by }) => {
+        if (by.channel !== 'window' || !dialogs) throw new Refusal('forbidden', 'Only the window has a folder dialog.')
+        const path = await dialogs.folder()
+        return path === null ? null : { path }
+      },
+    ],
+  }
+}
