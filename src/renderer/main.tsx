@@ -8,11 +8,13 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { Door } from './app/Door.tsx'
 import { queryClient } from './data/queries.ts'
+import { refuseStrayDrops } from './ui/drops.ts'
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx'
 
 const root = document.getElementById('root')
 if (!root) throw new Error('index.html has no root element.')
 
+refuseStrayDrops()
 createRoot(root).render(
   <StrictMode>
     <ErrorBoundary>

@@ -131,5 +131,5 @@ test('accounts are added, three garages are asked, and the booking is confirmed 
   await goTo(page, '#/settings/accounts')
   await button(region(page, 'Calendar'), 'Remove').click()
   await button(page, 'Yes, remove it').click()
-  await expect(region(page, 'Calendar')).toContainText('No account yet')
+  await expect(region(page, 'Calendar')).toContainText('No calendar account yet')
 })

@@ -1,17 +1,21 @@
 import { readFile, stat } from 'node:fs/promises'
 import type { ApiResults } from '../../../schemas/api.ts'
-import type { ApiParams, Channel } from '../../../schemas/types.generated.ts'
+import { withHiddenShown } from '../../../schemas/hidden-characters.ts'
+import type { ApiParams, Channel, FormValues } from '../../../schemas/types.generated.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import type { Handlers, Services } from './handlers.ts'
 
 const LARGEST_IMPORT = 16 * 2 ** 20
+
+type Importable = { label: string } & ({ values: FormValues; consent: string | null } | { problem: string })
 
 type Methods = Extract<keyof Handlers, `accounts.${string}` | 'folders.choose'>
 
 /** In the window the main process asks, so that a page which has been taken over can't agree for the person. */
 async function obtainConsent({ dialogs }: Services, channel: Channel, text: string, agreedTo?: string): Promise<void> {
   if (channel === 'window' && dialogs) {
-    if (!(await dialogs.agrees(text))) throw new Refusal('forbidden', 'You did not agree, so nothing was saved.')
+    if (!(await dialogs.agrees(withHiddenShown(text))))
+      throw new Refusal('forbidden', 'You did not agree, so nothing was saved.')
   } else if (agreedTo !== text) throw new Refusal('needs_consent', text)
 }
 
@@ -38,21 +42,29 @@ async function importAccounts(
   if (chosen === null) return null
   const found = await setup.readFile(await bytesOf(chosen))
   const taken = accounts.connections().find(({ name }) => name === connection)?.accounts ?? []
-  const entries: typeof found = found.map((entry) =>
-    taken.some(({ label }) => label === entry.label) ? { label: entry.label, problem: 'It is here already.' } : entry,
+  const entries = await Promise.all(
+    found.map(async (entry): Promise<Importable> => {
+      if (taken.some(({ label }) => label === entry.label))
+        return { label: entry.label, problem: 'It is here already.' }
+      if (!('values' in entry)) return entry
+      return accounts.consent(connection, entry.values).then(
+        (consent) => ({ ...entry, consent }),
+        (error: unknown) => ({ label: entry.label, problem: messageOf(error) }),
+      )
+    }),
   )
-  const usable = entries.flatMap((entry) => ('values' in entry ? [entry.values] : []))
-  const texts = await Promise.all(usable.map((values) => accounts.consent(connection, values)))
-  const text = texts.filter(Boolean).join('\n\n')
-  if (text) await obtainConsent(services, channel, text, agreedTo)
-  const results: NonNullable<ApiResults['accounts.import']> = []
-  for (const entry of entries) {
-    const problem =
-      'values' in entry
-        ? await accounts.save({ connection, values: entry.values }).then(() => null, messageOf)
-        : entry.problem
-    results.push({ label: entry.label, problem })
+  // A native dialog can't scroll, so the window asks about each account by itself. Elsewhere one text covers them all.
+  const asksEach = channel === 'window' && services.dialogs !== undefined
+  const whole = entries.flatMap((entry) => ('values' in entry && entry.consent) || []).join('\n\n')
+  if (whole && !asksEach) await obtainConsent(services, channel, whole, agreedTo)
+  const add = async (entry: Importable): Promise<string | null> => {
+    if ('problem' in entry) return entry.problem
+    if (entry.consent && asksEach) await obtainConsent(services, channel, entry.consent)
+    await accounts.save({ connection, values: entry.values })
+    return null
   }
+  const results: NonNullable<ApiResults['accounts.import']> = []
+  for (const entry of entries) results.push({ label: entry.label, problem: await add(entry).catch(messageOf) })
   return results
 }
 

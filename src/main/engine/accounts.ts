@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isSecret } from '../../../schemas/form-fields.ts'
 import type { ApiParams, FormValues, Id } from '../../../schemas/types.generated.ts'
 import type { AccountView, ConnectionView, FormField, SetupView } from '../../../schemas/views.ts'
 import type { Account, Accounts, CheckedAccount, Connection, Setup } from '../domain/connection.ts'
@@ -51,7 +52,7 @@ function setupOf({ setup, label }: Connection): Setup {
 function secretFields({ presets }: Setup, preset?: string): FormField[] {
   const chosen = presets.filter(({ label }) => label === preset)
   const fields = (chosen.length > 0 ? chosen : presets).flatMap((each) => each.fields)
-  return fields.filter(({ type }) => type === 'secret' || type === 'secret_list')
+  return fields.filter(isSecret)
 }
 
 function partOf(setup: Setup, values: FormValues, part: 'secret' | 'plain'): FormValues {
@@ -165,7 +166,10 @@ export class AccountBook implements Accounts {
     const checked = await this.#check(setup, typed)
 
     const id = accountId ?? newId('acc')
-    await secrets.set(secretName(id), JSON.stringify(partOf(setup, typed, 'secret')))
+    const hidden = partOf(setup, typed, 'secret')
+    // A folder has no secret, and must not make the keychain ask to be unlocked.
+    if (Object.values(hidden).some(Boolean)) await secrets.set(secretName(id), JSON.stringify(hidden))
+    else secrets.delete(secretName(id))
     return this.#keep(setup, { ...checked, id, connection, typed, choices: accountId ? this.#row(id).choices : {} })
   }
 
@@ -194,12 +198,17 @@ export class AccountBook implements Accounts {
       const { settings } = this.#row(accountId)
       for (const { name, optional } of held ? [] : secretFields(setup, typed.preset))
         if (!optional || settings[`has_${name}`]) values[name] = await this.secret(accountId, name)
+    } catch {
+      // It has reported which secret is missing.
+      return viewOf(setup, this.#row(accountId))
+    }
+    try {
       const checked = await this.#check(setup, values)
       const row = this.#row(accountId)
       // It may have been changed while the old values were being tried.
       if (isDeepStrictEqual(row.typed, typed)) this.#keep(setup, { ...row, ...checked })
     } catch (error) {
-      if (held || this.#row(accountId).problem === null) this.report(accountId, messageOf(error))
+      this.report(accountId, messageOf(error))
     }
     return viewOf(setup, this.#row(accountId))
   }

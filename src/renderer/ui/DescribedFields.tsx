@@ -1,22 +1,32 @@
 import type { ReactNode } from 'react'
 import type { FormValues } from '../../../schemas/types.generated.ts'
 import type { FormField } from '../../../schemas/views.ts'
-import { type Binding, Input, Select, TextArea } from './fields.tsx'
+import { type Binding, Checkbox, Input, Select, TextArea } from './fields.tsx'
+import { FolderField } from './FolderField.tsx'
 
 function DescribedField({ field, ...binding }: Binding & { field: FormField }): ReactNode {
   const { type, label, hint, optional, choices = [] } = field
   const shared = { label, hint, ...binding }
   switch (type) {
     case 'list':
+      return <TextArea rows={2} spellCheck={false} {...shared} />
     case 'secret_list':
-      return <TextArea rows={2} {...shared} />
+      return (
+        <TextArea
+          rows={2}
+          spellCheck={false}
+          autoComplete="off"
+          placeholder={optional ? 'Optional' : undefined}
+          {...shared}
+        />
+      )
     case 'choice':
       return (
         <Select
           choices={
-            choices.some(({ value }) => value === binding.value)
+            choices.some(({ value }) => value === (optional ? '' : binding.value))
               ? choices
-              : [{ value: '', label: 'Choose…' }, ...choices]
+              : [{ value: '', label: optional ? 'None' : 'Choose…' }, ...choices]
           }
           {...shared}
         />
@@ -24,7 +34,13 @@ function DescribedField({ field, ...binding }: Binding & { field: FormField }): 
     case 'date':
       return <Input type="date" max="9999-12-31" required={!optional} {...shared} />
     case 'switch':
+      return (
+        <Checkbox checked={binding.value === 'yes'} onChange={(on) => binding.onChange(on ? 'yes' : '')}>
+          {label} <span className="hint">{hint}</span>
+        </Checkbox>
+      )
     case 'folder':
+      return <FolderField field={field} {...binding} />
     case 'secret':
     case 'text':
       return (

@@ -32,6 +32,8 @@ export function Form({ children, held = false, submitsOnEnter = false, onSubmit 
       className="stack"
       onSubmit={(event) => {
         event.preventDefault()
+        // React hands a sheet's events on to the form that opened it.
+        event.stopPropagation()
         if (!held) onSubmit()
       }}
     >

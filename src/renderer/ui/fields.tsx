@@ -66,6 +66,8 @@ export function Input({ label, hint, value, onChange, takesFocus, ...input }: In
 interface TextAreaProps extends FieldProps {
   rows?: number
   readOnly?: boolean
+  spellCheck?: boolean
+  autoComplete?: 'off'
   maxLength?: number
   placeholder?: string
   /** Only for a field that the person has just asked for. */

@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { AccountView } from '../../../../schemas/views.ts'
+import { chosenIn, isSecret } from '../../../../schemas/form-fields.ts'
+import type { AccountView, SetupView } from '../../../../schemas/views.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { useCall } from '../../data/mutations.ts'
 import { Badge } from '../../ui/Badge.tsx'
@@ -8,14 +9,21 @@ import { Button } from '../../ui/Button.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { Sheet } from '../../ui/Sheet.tsx'
 import { Text } from '../../ui/Text.tsx'
+import { ChoicesSheet } from './ChoicesSheet.tsx'
 
-function RemoveSheet({ account, onClose }: { account: AccountView; onClose: () => void }): ReactNode {
+interface Props {
+  setup: SetupView
+  account: AccountView
+}
+
+function RemoveSheet({ setup: { noun, presets }, account, onClose }: Props & { onClose: () => void }): ReactNode {
   const remove = useCall('accounts.remove')
+  const hasSecrets = presets.some(({ fields }) => fields.some(isSecret))
   return (
-    <Sheet title="Remove this account?" role="alertdialog" onClose={onClose}>
+    <Sheet title={`Remove this ${noun}?`} role="alertdialog" onClose={onClose}>
       <p className="muted">
-        The app forgets <Text>{account.label}</Text> and its password, and jobs that use it can’t go on. Nothing is
-        deleted from the account itself.
+        The app forgets <Text>{account.label}</Text>
+        {hasSecrets && ' and its secrets'}, and jobs that use it can’t go on. Nothing is deleted from the {noun} itself.
       </p>
       <Refusal error={remove.error} />
       <div className="buttons end">
@@ -32,10 +40,24 @@ function RemoveSheet({ account, onClose }: { account: AccountView; onClose: () =
   )
 }
 
-export function AccountRow({ account, onChange }: { account: AccountView; onChange: () => void }): ReactNode {
-  const { id, label, settings, problem } = account
+/** What tells it from the others: its kind, its folder, and how far the person has got with its choices. */
+function particulars({ setup: { presets }, account: { label, settings, choiceGroups, choices } }: Props): string {
+  const preset = presets.find((each) => each.label === settings.preset) ?? presets[0]
+  const folders = preset?.fields.flatMap(({ name, type }) => (type === 'folder' && settings[name]) || []) ?? []
+  const chosen = choiceGroups.filter((group) => chosenIn(group, choices).length > 0).length
+  return [
+    presets.length > 1 && settings.preset,
+    ...folders.filter((path) => !label.includes(path)),
+    choiceGroups.length > 0 && `Choices made for ${chosen} of ${choiceGroups.length}`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+export function AccountRow({ setup, account, onChange }: Props & { onChange: () => void }): ReactNode {
+  const { id, label, choiceGroups, problem } = account
   const test = useCall('accounts.test')
-  const [removing, setRemoving] = useState(false)
+  const [sheet, setSheet] = useState<'remove' | 'choices' | null>(null)
   const canAct = useCanAct()
   return (
     <li className="stack tight">
@@ -45,7 +67,7 @@ export function AccountRow({ account, onChange }: { account: AccountView; onChan
             <Text>{label}</Text>
           </strong>
           <p className="hint">
-            <Text>{settings.preset ?? ''}</Text>
+            <Text>{particulars({ setup, account })}</Text>
           </p>
         </div>
         <output>
@@ -58,6 +80,11 @@ export function AccountRow({ account, onChange }: { account: AccountView; onChan
         </output>
         {canAct && (
           <div>
+            {choiceGroups.length > 0 && (
+              <Button look="quiet" onPress={() => setSheet('choices')}>
+                Choices
+              </Button>
+            )}
             <Button
               look="quiet"
               held={test.isPending}
@@ -69,7 +96,7 @@ export function AccountRow({ account, onChange }: { account: AccountView; onChan
             <Button look="quiet" onPress={onChange}>
               Change
             </Button>
-            <Button look="danger" onPress={() => setRemoving(true)}>
+            <Button look="danger" onPress={() => setSheet('remove')}>
               Remove
             </Button>
           </div>
@@ -81,7 +108,8 @@ export function AccountRow({ account, onChange }: { account: AccountView; onChan
         </Notice>
       )}
       <Refusal error={test.error} />
-      {removing && <RemoveSheet account={account} onClose={() => setRemoving(false)} />}
+      {sheet === 'remove' && <RemoveSheet setup={setup} account={account} onClose={() => setSheet(null)} />}
+      {sheet === 'choices' && <ChoicesSheet account={account} onClose={() => setSheet(null)} />}
     </li>
   )
 }

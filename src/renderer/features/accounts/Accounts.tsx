@@ -1,7 +1,7 @@
 import './accounts.css'
 import { KeyRound, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { AccountPreset, AccountView, ConnectionView } from '../../../../schemas/views.ts'
+import type { AccountView, ConnectionView, SetupView } from '../../../../schemas/views.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { useConnections, useModelSetup } from '../../data/queries.ts'
 import { Button } from '../../ui/Button.tsx'
@@ -9,48 +9,48 @@ import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { Loading } from '../../ui/Placeholder.tsx'
 import { AccountRow } from './AccountRow.tsx'
 import { AccountSheet } from './AccountSheet.tsx'
+import { ImportSheet } from './ImportSheet.tsx'
 
-function ConnectionAccounts({
-  connection,
-  presets,
-}: {
-  connection: ConnectionView
-  presets: AccountPreset[]
-}): ReactNode {
+function ConnectionAccounts({ connection, setup }: { connection: ConnectionView; setup: SetupView }): ReactNode {
   const { name, label, accounts } = connection
+  const { noun, presets, importsFrom } = setup
   const [editing, setEditing] = useState<{ account?: AccountView } | null>(null)
+  const [importing, setImporting] = useState(false)
   const canAct = useCanAct()
-  const noun = `${label.toLowerCase()} account`
+  const kinds = presets.flatMap((preset) => (preset.fields.length > 0 ? preset.label : []))
   return (
     <section className="panel accounts" aria-label={label}>
       <header className="buttons spread">
         <h2>{label}</h2>
         {canAct && (
-          <Button icon={Plus} onPress={() => setEditing({})}>
-            Add {noun}
-          </Button>
+          <div className="buttons">
+            {importsFrom && (
+              <Button look="quiet" onPress={() => setImporting(true)}>
+                Import {noun}s
+              </Button>
+            )}
+            <Button icon={Plus} onPress={() => setEditing({})}>
+              Add {noun}
+            </Button>
+          </div>
         )}
       </header>
       {accounts.length === 0 ? (
         <p className="muted">
-          No account yet. Choose from:{' '}
-          {presets.flatMap((preset) => (preset.fields.length > 0 ? preset.label : [])).join(', ')}.
+          No {noun} yet. {kinds.length > 1 && `Choose from: ${kinds.join(', ')}.`}
         </p>
       ) : (
         <ul>
           {accounts.map((account) => (
-            <AccountRow key={account.id} account={account} onChange={() => setEditing({ account })} />
+            <AccountRow key={account.id} setup={setup} account={account} onChange={() => setEditing({ account })} />
           ))}
         </ul>
       )}
       {editing && (
-        <AccountSheet
-          title={`${editing.account ? 'Change' : 'Add'} ${noun}`}
-          connection={name}
-          presets={presets}
-          account={editing.account}
-          onClose={() => setEditing(null)}
-        />
+        <AccountSheet connection={name} setup={setup} account={editing.account} onClose={() => setEditing(null)} />
+      )}
+      {importing && importsFrom && (
+        <ImportSheet connection={name} noun={noun} source={importsFrom} onClose={() => setImporting(false)} />
       )}
     </section>
   )
@@ -63,12 +63,12 @@ export function Accounts(): ReactNode {
   return (
     <>
       <p className="muted">
-        A job reads only the accounts that you give it, and changes nothing without your approval.
+        A job reads only the accounts, folders and servers that you give it, and changes nothing without your approval.
       </p>
       {connections.map(
         (connection) =>
           connection.setup && (
-            <ConnectionAccounts key={connection.name} connection={connection} presets={connection.setup.presets} />
+            <ConnectionAccounts key={connection.name} connection={connection} setup={connection.setup} />
           ),
       )}
       {keptIn === 'memory' && (

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { IS_DESKTOP } from '../../data/host.ts'
+import { typedPath } from '../../data/typed-path.ts'
 import { type Binding, Input } from '../../ui/fields.tsx'
 
 /** The window asks for the file in a native dialog instead. */
@@ -17,7 +18,6 @@ export function PathField({ label, ...binding }: Binding & { label: string }): R
   )
 }
 
-/** A file manager's "copy as path" may put quotes around it. */
 export function pathParam(typed: string): { path?: string } {
-  return IS_DESKTOP ? {} : { path: typed.trim().replace(/^"(.+)"$/, '$1') }
+  return IS_DESKTOP ? {} : { path: typedPath(typed) }
 }

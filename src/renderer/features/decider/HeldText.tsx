@@ -1,6 +1,7 @@
 import './decider.css'
 import { EyeOff } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import type { DecisionRequest } from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
 import { recordsOf } from '../../data/timeline.ts'
@@ -8,11 +9,6 @@ import { Badge } from '../../ui/Badge.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { count } from '../../ui/wording.ts'
 import { percent } from './wording.ts'
-
-/** A model reads characters that take no room on a screen, so the person has to see that they are there. */
-function withHiddenShown(text: string): string {
-  return text.replace(/\p{Cf}/gu, (hidden) => `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase()}⟩`)
-}
 
 export function HeldText({ view, held }: { view: JobView; held: NonNullable<DecisionRequest['held']> }): ReactNode {
   const source = recordsOf(view, 'evidence').find(({ id }) => id === held.evidenceId)?.source

@@ -1,4 +1,4 @@
-import { useIsMutating, useMutation } from '@tanstack/react-query'
+import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { Draft } from '../../../../schemas/views.ts'
 import { ask } from '../../data/bridge.ts'
@@ -15,36 +15,43 @@ import { PageHead } from '../../ui/PageHead.tsx'
 import { Text, TextList } from '../../ui/Text.tsx'
 import type { WritingTime } from '../attention/use-writing-time.ts'
 import { LimitFields } from '../limits/LimitFields.tsx'
-import { type AuthorityForm, packetFrom } from './authority-form.ts'
-import { FILE_CHECK } from './FileField.tsx'
+import { type AuthorityForm, authorityForm, packetFrom } from './authority-form.ts'
 import { Grants } from './Grants.tsx'
+import { useHandedFiles } from './use-handed-files.ts'
 import { useOffered } from './use-offered.ts'
 
 interface Props {
   eyebrow: string
   draft: Draft
-  form: AuthorityForm
+  edits: Partial<AuthorityForm>
+  /** Which unstarted job's files it shows. */
+  filesKey: string
   writing: WritingTime
   onChange: (changes: Partial<AuthorityForm>) => void
   onBack: () => void
   onStarted: () => void
 }
 
-export function AuthorityStep({ eyebrow, draft, form, writing, onChange, onBack, onStarted }: Props): ReactNode {
+export function AuthorityStep(props: Props): ReactNode {
+  const { eyebrow, draft, edits, filesKey, writing, onChange, onBack, onStarted } = props
   const isFirstRun = useSettings().data?.welcomed === false
   const offered = useOffered(draft)
+  const files = useHandedFiles(filesKey, offered.connections)
+  const form = authorityForm(draft, edits, files.all, offered)
   const updateSettings = useCall('settings.update')
   const start = useMutation({
-    mutationFn: async () => ask('jobs.create', { packet: packetFrom(form, draft), activeMs: writing.total() }),
+    mutationFn: async () =>
+      ask('jobs.create', { packet: packetFrom(form, draft, files.all, offered), activeMs: writing.total() }),
     onSuccess({ job }) {
       openJob(job.id)
       writing.reset()
+      files.remove(() => true)
       onStarted()
       if (isFirstRun) updateSettings.mutate({ welcomed: true })
     },
   })
   // A file that is still being checked would be left out of the job.
-  const held = useIsMutating({ mutationKey: FILE_CHECK }) > 0 || start.isPending
+  const held = files.isChecking || offered.connections.length === 0 || start.isPending
   const bind = (key: 'forbidden' | 'deadline' | 'calls' | 'tokens' | 'manualMinutes'): Binding => ({
     value: form[key],
     onChange: (value) => onChange({ [key]: value }),
@@ -64,7 +71,7 @@ export function AuthorityStep({ eyebrow, draft, form, writing, onChange, onBack,
           </Notice>
         )}
         <div className="form-rows panel">
-          <Grants offered={offered} form={form} zone={draft.packet.zone} onChange={onChange} />
+          <Grants offered={offered} form={form} files={files} onChange={onChange} />
           <LimitFields form={form} practice={offered.practice} onChange={onChange} />
           <FormRow title="Forbidden" hint="The agent is told, but code can’t check these.">
             <TextArea label="What it must not do, one to a line" rows={2} {...bind('forbidden')} />

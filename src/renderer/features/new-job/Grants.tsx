@@ -1,26 +1,25 @@
 import type { ReactNode } from 'react'
-import type { Zone } from '../../../../schemas/types.generated.ts'
 import { Checkbox } from '../../ui/fields.tsx'
 import { FormRow } from '../../ui/FormRow.tsx'
 import { Refusal } from '../../ui/Notice.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { capitalised } from '../../ui/wording.ts'
-import { type AuthorityForm, toggled } from './authority-form.ts'
+import { type AuthorityForm, proposable, toggled } from './authority-form.ts'
+import { Files } from './Files.tsx'
 import { ReadGrant } from './ReadGrant.tsx'
+import type { HandedFiles } from './use-handed-files.ts'
 import type { Offered } from './use-offered.ts'
 
 interface Props {
   offered: Offered
   form: AuthorityForm
-  zone: Zone
+  files: HandedFiles
   onChange: (changes: Partial<AuthorityForm>) => void
 }
 
 /** What the job may read and what it may propose, from whichever connections the app has. */
-export function Grants({ offered: { connections, error }, form, zone, onChange }: Props): ReactNode {
-  const actions = connections
-    .filter(({ name, setup, accounts }) => !setup || (form.reads.includes(name) && accounts.length > 0))
-    .flatMap((connection) => connection.actions)
+export function Grants({ offered, form, files, onChange }: Props): ReactNode {
+  const { connections, error } = offered
   return (
     <>
       <FormRow title="It may read">
@@ -29,13 +28,18 @@ export function Grants({ offered: { connections, error }, form, zone, onChange }
           {connections
             .filter(({ reads }) => reads !== null)
             .map((connection) => (
-              <ReadGrant key={connection.name} connection={connection} form={form} zone={zone} onChange={onChange} />
+              <ReadGrant key={connection.name} connection={connection} form={form} files={files} onChange={onChange} />
             ))}
         </div>
       </FormRow>
+      {files.takers.length > 0 && (
+        <FormRow title="Files" hint="Kept with the job.">
+          <Files files={files} />
+        </FormRow>
+      )}
       <FormRow title="It may propose to">
         <div className="proposable">
-          {actions.map(({ kind, label }) => (
+          {proposable(form, offered).map(({ kind, label }) => (
             <Checkbox
               key={kind}
               checked={form.actions.includes(kind)}

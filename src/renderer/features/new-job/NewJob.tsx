@@ -12,9 +12,12 @@ import { Form } from '../../ui/Form.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { useWritingTime } from '../attention/use-writing-time.ts'
-import { type AuthorityForm, authorityForm, editsAfterRedraft } from './authority-form.ts'
+import { type AuthorityForm, editsAfterRedraft } from './authority-form.ts'
 import { AuthorityStep } from './AuthorityStep.tsx'
+import { Files } from './Files.tsx'
 import { ReadyMadeJobs } from './ReadyMadeJobs.tsx'
+import { useHandedFiles } from './use-handed-files.ts'
+import { useOffered } from './use-offered.ts'
 
 interface Unstarted {
   step: 'objective' | 'authority'
@@ -38,6 +41,7 @@ export function NewJob(): ReactNode {
   const drafting = useCall('jobs.draft')
   const status = useStatus().data
   const hasNoAccount = useConnections().data?.every(({ accounts }) => accounts.length === 0)
+  const files = useHandedFiles('new', useOffered(null).connections)
   const [selection, select] = useState<TextRange>()
   const writing = useWritingTime('new', objective !== '')
   const set = (changes: Partial<Unstarted>): void => update((before) => ({ ...before, ...changes }))
@@ -48,7 +52,8 @@ export function NewJob(): ReactNode {
         eyebrow="Step 2 of 2"
         writing={writing}
         draft={draft}
-        form={{ ...authorityForm(draft), ...edits }}
+        edits={edits}
+        filesKey="new"
         onChange={(changes) => update((before) => ({ ...before, edits: { ...before.edits, ...changes } }))}
         onBack={() => set({ step: 'objective' })}
         onStarted={() => set(BLANK)}
@@ -96,6 +101,7 @@ export function NewJob(): ReactNode {
           value={objective}
           onChange={(text) => set({ objective: text, ...(text === '' && { readyMade: null }) })}
         />
+        <Files files={files} />
         <Refusal error={drafting.error} />
         {drafting.isPending && status?.model && (
           <Notice icon={LoaderCircle} announce="status" title="Drafting the limits from your words">

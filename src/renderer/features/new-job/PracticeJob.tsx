@@ -5,7 +5,7 @@ import { usePracticeDraft } from '../../data/queries.ts'
 import { navigate } from '../../data/route.ts'
 import { Failed, Loading } from '../../ui/Placeholder.tsx'
 import { useWritingTime } from '../attention/use-writing-time.ts'
-import { type AuthorityForm, authorityForm } from './authority-form.ts'
+import type { AuthorityForm } from './authority-form.ts'
 import { AuthorityStep } from './AuthorityStep.tsx'
 
 const useEdits = keptState<Partial<AuthorityForm>>({})
@@ -22,7 +22,8 @@ export function PracticeJob(): ReactNode {
     <AuthorityStep
       eyebrow="Practice job: nothing real is booked"
       draft={draft}
-      form={{ ...authorityForm(draft), ...edits }}
+      edits={edits}
+      filesKey="practice"
       writing={writing}
       onChange={(changes) => update((before) => ({ ...before, ...changes }))}
       onBack={() => navigate({ page: 'inbox' })}

@@ -1,104 +1,126 @@
-import type { ReactNode } from 'react'
-import type { Id, Zone } from '../../../../schemas/types.generated.ts'
-import type { ConnectionView } from '../../../../schemas/views.ts'
-import { navigate } from '../../data/route.ts'
+import { type ReactNode, useState } from 'react'
+import type { Id } from '../../../../schemas/types.generated.ts'
+import type { ConnectionView, SetupView } from '../../../../schemas/views.ts'
 import { Button } from '../../ui/Button.tsx'
 import { DescribedFields } from '../../ui/DescribedFields.tsx'
 import { Disclosure } from '../../ui/Disclosure.tsx'
 import { Checkbox, Select } from '../../ui/fields.tsx'
+import { Notice } from '../../ui/Notice.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { capitalised, count } from '../../ui/wording.ts'
-import { type AuthorityForm, type CheckedFile, toggled } from './authority-form.ts'
-import { FileField } from './FileField.tsx'
+import { AccountSheet } from '../accounts/AccountSheet.tsx'
+import { accountsOf, type AuthorityForm, toggled } from './authority-form.ts'
+import { FileChooser } from './Files.tsx'
+import type { HandedFiles } from './use-handed-files.ts'
 
 interface Props {
   connection: ConnectionView
   form: AuthorityForm
-  zone: Zone
+  files: HandedFiles
   onChange: (changes: Partial<AuthorityForm>) => void
 }
 
-function AccountChoice({ connection: { name, label, setup, accounts, file }, form, onChange }: Props): ReactNode {
-  const ids = accounts.map(({ id }) => id)
-  const chosen = form.accounts[name] ?? ids
+function AccountChoice({ connection, setup, form, files, onChange }: Props & { setup: SetupView }): ReactNode {
+  const { name, accounts, file } = connection
+  const chosen = accountsOf(form, connection)
+  const hasFile = files.all.some((handed) => handed.connection === name && !handed.problem)
   const choose = (choice: Id[]): void => onChange({ accounts: { ...form.accounts, [name]: choice } })
   // One account is no choice, unless a file is to be read in its place.
-  if (accounts.length < 2 && !(file && form.files[name]) && chosen.length === ids.length) return null
-  if (setup?.oneAccountPerJob)
+  if (accounts.length === 1 && chosen.length === 1 && !setup.onlyWhenChosen && !hasFile) return null
+  if (setup.oneAccountPerJob && chosen.length === 1 && accounts.length > 1)
     return (
       <Select
-        label={`${label} account`}
+        label={capitalised(setup.noun)}
         choices={accounts.map((account) => ({ value: account.id, label: account.label }))}
         value={chosen[0] ?? ''}
         onChange={(id) => choose([id])}
       />
     )
-  return accounts.map((account) => (
-    <Checkbox
-      key={account.id}
-      checked={chosen.includes(account.id)}
-      onChange={(on) => choose(toggled(chosen, account.id, on))}
-    >
-      <Text>{account.label}</Text>
-    </Checkbox>
-  ))
+  const step = accounts.length > 0 ? `Tick each ${setup.noun} that this job may use` : `Add a ${setup.noun}`
+  return (
+    <>
+      {accounts.length > 0 && (
+        <div className="proposable">
+          {accounts.map(({ id, label }) => (
+            <Checkbox key={id} checked={chosen.includes(id)} onChange={(on) => choose(toggled(chosen, id, on))}>
+              <Text>{label}</Text>
+            </Checkbox>
+          ))}
+        </div>
+      )}
+      {chosen.length === 0 && !hasFile && (
+        <Notice tone="caution" announce="status">
+          {step}
+          {file && ', or hand it a file'}. It has none yet.
+        </Notice>
+      )}
+    </>
+  )
 }
 
 /** One thing that the job may read and, once it is ticked, which of it. */
 export function ReadGrant(props: Props): ReactNode {
-  const { connection, form, zone, onChange } = props
-  const { name, label, reads, setup, accounts, scope, file, actions } = connection
+  const { connection, form, files, onChange } = props
+  const { name, label, reads, setup, accounts, scope, file } = connection
+  const [isAdding, setAdding] = useState(false)
   const isTicked = form.reads.includes(name)
   const lacksAccount = setup !== null && accounts.length === 0
-  const only = accounts.length === 1 ? accounts[0] : undefined
+  const only = accounts.length === 1 && !setup?.onlyWhenChosen ? accounts[0] : undefined
   const bounds = form.scopes[name] ?? {}
   const boundCount = Object.values(bounds).filter((value) => value.trim() !== '').length
+  // The first has the button in the row for files.
+  const taker = files.takers.slice(1).find((each) => each.name === name)
 
-  // Nothing can be proposed in an account that is not read.
-  const tick = (on: boolean): void =>
+  const tick = (on: boolean): void => {
+    onChange({ reads: toggled(form.reads, name, on) })
+    if (!on) files.remove((handed) => handed.connection === name)
+  }
+  // Whoever adds one from here wants it for this job.
+  const grant = ({ id }: { id: Id }): void =>
     onChange({
-      reads: toggled(form.reads, name, on),
-      ...(setup && !on && { actions: form.actions.filter((kind) => !actions.some((action) => action.kind === kind)) }),
+      reads: toggled(form.reads, name, true),
+      accounts: { ...form.accounts, [name]: toggled(accountsOf(form, connection), id, true) },
     })
-  const setFile = (checked: CheckedFile | undefined): void =>
-    onChange({
-      files: { ...form.files, [name]: checked },
-      ...(checked?.check.currency && { currency: checked.check.currency }),
-    })
-  const fileField = file && (
-    <FileField connection={name} zone={zone} accepts={file} file={form.files[name]} onChange={setFile} />
-  )
   return (
     <div className="stack tight">
       <div className="buttons">
         <Checkbox checked={isTicked} disabled={lacksAccount && !file && !isTicked} onChange={tick}>
           <Text>{capitalised(reads ?? label)}</Text>{' '}
           <span className="hint">
-            <Text>{lacksAccount ? 'No account yet' : (only?.label ?? '')}</Text>
+            <Text>{only?.label ?? ''}</Text>
           </span>
         </Checkbox>
-        {lacksAccount && (
-          <Button look="link" onPress={() => navigate({ page: 'settings', section: 'accounts' })}>
-            Set up {label.toLowerCase()}
+        {setup && (lacksAccount || (isTicked && setup.onlyWhenChosen)) && (
+          <Button look="link" onPress={() => setAdding(true)}>
+            Add {setup.noun}
           </Button>
         )}
       </div>
       {isTicked && (
         <div className="grant-details stack tight">
-          <AccountChoice {...props} />
-          {scope.length > 0 && (
+          {setup && <AccountChoice {...props} setup={setup} />}
+          {(scope.length > 0 || taker) && (
             <Disclosure
-              summary={`Narrow what it reads of ${reads ?? label}${boundCount > 0 ? ` (${count(boundCount, 'limit')})` : ''}`}
+              summary={`Narrow what it reads of ${reads ?? label}${boundCount > 0 ? ` (${count(boundCount, 'limit')})` : ''}${taker ? ', or give it a file' : ''}`}
             >
               <DescribedFields
                 fields={scope}
                 values={bounds}
                 onChange={(values) => onChange({ scopes: { ...form.scopes, [name]: values } })}
               />
+              {taker && (
+                <FileChooser
+                  accepts={taker.file}
+                  hint={taker.file.hint}
+                  onChoose={(chosen) => files.add(chosen, taker)}
+                />
+              )}
             </Disclosure>
           )}
-          {fileField}
         </div>
+      )}
+      {isAdding && setup && (
+        <AccountSheet connection={name} setup={setup} onSaved={grant} onClose={() => setAdding(false)} />
       )}
     </div>
   )

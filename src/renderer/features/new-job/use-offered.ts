@@ -1,5 +1,5 @@
 import type { ConnectionView, Draft } from '../../../../schemas/views.ts'
-import { useConnections } from '../../data/queries.ts'
+import { useConnections, useStatus } from '../../data/queries.ts'
 
 export interface Offered {
   connections: ConnectionView[]
@@ -7,9 +7,12 @@ export interface Offered {
   error: Error | null
 }
 
-/** A job is either practice or real, and is offered only its own side. */
-export function useOffered({ packet }: Draft): Offered {
+/** A job is either practice or real, and is offered only its own side. Until it is drafted, the app's mode says which. */
+export function useOffered(draft: Draft | null): Offered {
   const { data: all = [], error } = useConnections()
-  const practice = all.some((each) => each.practice && packet.reads.some(({ connection }) => connection === each.name))
+  const isPracticeMode = useStatus().data?.practiceMode ?? false
+  const practice = draft
+    ? all.some((each) => each.practice && draft.packet.reads.some(({ connection }) => connection === each.name))
+    : isPracticeMode
   return { connections: all.filter((each) => each.practice === practice), practice, error }
 }

@@ -1,0 +1,4 @@
+/** A file manager's "copy as path" may put quotes around it. */
+export function typedPath(typed: string): string {
+  return typed.trim().replace(/^"(.+)"$/, '$1')
+}
