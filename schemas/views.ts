@@ -132,6 +132,8 @@ export interface ReadyMadeJob {
   objective: string
   /** The labels of the connections that have to be set up first. */
   missing: string[]
+  /** The schedule that suits it, in words. */
+  repeats?: string
 }
 
 export interface ConnectionView {

@@ -109,6 +109,8 @@ export interface Terms {
   recipients?: string[]
   /** Those among them who wrote what it answers. */
   answered?: string[]
+  /** What no other action of its option may take too, such as a file's name. `what` completes "Both have …". */
+  takes?: { key: string; what: string }[]
 }
 
 export interface Prepared<Payload> {

@@ -6,13 +6,15 @@ export interface ReadyMade {
   summary: string
   objective: string
   needs: string[]
-  /** Used if it is set up. */
+  /** Used if it is set up, or can do with files that are handed to it. */
   likes: string[]
   /** Those whose connection is not set up are left out. */
   actions: string[]
   limits: Limits
   days: number
   manualMinutes: number
+  /** The schedule that suits it, in words. */
+  repeats?: string
 }
 
 export const READY_MADE: ReadyMade[] = [
@@ -85,5 +87,48 @@ export const READY_MADE: ReadyMade[] = [
     limits: { replies: true },
     days: 60,
     manualMinutes: 25,
+  },
+  {
+    id: 'receipts',
+    title: 'File my receipts each month',
+    summary: 'Finds last month’s receipts in your mail, and offers them as one tick list to save in a folder.',
+    objective:
+      'Find the receipts and invoices that came by mail last month. Propose saving each in my folder, in a subfolder ' +
+      'for its month (YYYY-MM) and named by its date and seller, as one list. Leave out what is already filed.',
+    needs: ['mail', 'documents'],
+    likes: [],
+    actions: ['documents.save'],
+    limits: {},
+    days: 7,
+    manualMinutes: 30,
+    repeats: 'on the 1st of each month at 9:00',
+  },
+  {
+    id: 'subscriptions',
+    title: 'Find subscriptions in this statement',
+    summary: 'Lists the payments that recur in a bank statement, with their price changes and what they cost a year.',
+    objective:
+      'Find the recurring payments in my bank statement. Tell me which look like subscriptions, ' +
+      'which have gone up in price, and what they cost a year.',
+    needs: [],
+    likes: ['documents'],
+    actions: [],
+    limits: {},
+    days: 3,
+    manualMinutes: 30,
+  },
+  {
+    id: 'compare',
+    title: 'Compare these quotes',
+    summary: 'Reads the quotes that you drop on it, sets their totals side by side, and says how they differ.',
+    objective:
+      'Read each of these quotes and compare their full prices, with tax and any extras. ' +
+      'Tell me which is cheapest, and what one includes that another leaves out.',
+    needs: [],
+    likes: ['documents'],
+    actions: [],
+    limits: {},
+    days: 3,
+    manualMinutes: 20,
   },
 ]

@@ -15,3 +15,8 @@ export function oneLine(text: string): string {
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`
 }
+
+/** Outside text within a message. */
+export function quote(text: string): string {
+  return `“${clip(oneLine(text.slice(0, 200)), 60)}”`
+}

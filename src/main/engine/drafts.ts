@@ -23,6 +23,8 @@ type Answers = Partial<
 
 const REAL_JOB_BUDGET: T.ModelBudget = { calls: 60, tokens: 1_000_000 }
 
+const LINK = /\b(?:https?:\/\/|(?<![@.])www\.)\S/i
+
 const text = (description: string): T.JsonObject => ({ type: 'string', description })
 
 const TOOL: Question['tool'] = {
@@ -74,54 +76,54 @@ function withAnswers(packet: Draft['packet'], answers: Answers, now: number): Dr
   return packet
 }
 
-/** Connections that can be used now. Practice stands apart: a job is either practice or real. */
-function usable({ accounts }: Parts): ConnectionView[] {
-  return accounts
-    .connections()
-    .filter(({ practice, setup, accounts: held }) => !practice && (!setup || held.length > 0))
-}
+const isSetUp = ({ setup, accounts }: ConnectionView): boolean => !setup || accounts.length > 0
 
-export function readyMadeJobs(parts: Parts): ReadyMadeJob[] {
-  const ready = usable(parts).map(({ name }) => name)
-  return READY_MADE.map(({ id, title, summary, objective, needs }) => {
-    const missing = parts.catalogue.all.filter(({ name }) => needs.includes(name) && !ready.includes(name))
-    return { id, title, summary, objective, missing: missing.map(({ label }) => label) }
+const grants = (connections: ConnectionView[]): T.PacketDraft['reads'] =>
+  connections.filter(({ reads }) => reads !== null).map(({ name }) => ({ connection: name }))
+
+const kindsOf = (connections: ConnectionView[]): string[] =>
+  connections.flatMap(({ actions }) => actions.map(({ kind }) => kind))
+
+export function readyMadeJobs({ accounts }: Parts): ReadyMadeJob[] {
+  const lacking = accounts.connections().filter((connection) => !isSetUp(connection))
+  return READY_MADE.map(({ id, title, summary, objective, needs, repeats }) => {
+    const missing = lacking.filter(({ name }) => needs.includes(name)).map(({ label }) => label)
+    return { id, title, summary, objective, missing, ...(repeats && { repeats }) }
   })
 }
 
-/** Before the person's words are read. Free words get what is set up to read, and only its commonest actions. */
-function startingPoint(
-  parts: Parts,
-  readyMadeId: string | undefined,
-  isPractice: boolean,
-  now: number,
-): Omit<T.PacketDraft, 'objective'> {
-  const grants = (connections: ConnectionView[]): T.PacketDraft['reads'] =>
-    connections.filter(({ reads }) => reads !== null).map(({ name }) => ({ connection: name }))
-  const kindsOf = (connections: ConnectionView[]): string[] =>
-    connections.flatMap(({ actions }) => actions.map(({ kind }) => kind))
-  const real = usable(parts)
-  const job = READY_MADE.find(({ id }) => id === readyMadeId)
-  if (readyMadeId !== undefined && !job)
-    throw new Refusal('invalid_input', `There is no ready-made job "${readyMadeId}".`)
-  if (!job && (isPractice || grants(real).length === 0)) {
-    const practice = parts.accounts.connections().filter((connection) => connection.practice)
+type Start = Omit<T.PacketDraft, 'objective'>
+
+/** Free words get the person's accounts to read and their commonest actions, but nothing that has to be chosen. */
+function startForWords({ accounts, catalogue }: Parts, objective: string, isPractice: boolean): Start {
+  const all = accounts.connections()
+  const real = all.filter((connection) => !connection.practice && isSetUp(connection))
+  const isPublic = ({ name, setup, reads }: ConnectionView): boolean =>
+    reads !== null && !setup && !catalogue.connection(name).personal
+  const wanted = real.filter((connection) => !isPublic(connection) || LINK.test(objective))
+  if (isPractice || grants(wanted).length === 0) {
+    const practice = all.filter((connection) => connection.practice)
     return { reads: grants(practice), actions: kindsOf(practice), limits: {} }
   }
-  if (!job)
-    return {
-      reads: grants(real),
-      actions: real.flatMap(({ actions }) => actions[0]?.kind ?? []),
-      limits: {},
-      modelBudget: REAL_JOB_BUDGET,
-    }
+  const unasked = wanted.filter(({ setup }) => !setup?.onlyWhenChosen)
+  return {
+    reads: grants(unasked),
+    actions: unasked.flatMap(({ actions }) => actions[0]?.kind ?? []),
+    limits: {},
+    modelBudget: REAL_JOB_BUDGET,
+  }
+}
 
+function startForReadyMade(parts: Parts, readyMadeId: string, now: number): Start {
+  const job = READY_MADE.find(({ id }) => id === readyMadeId)
+  if (!job) throw new Refusal('invalid_input', `There is no ready-made job "${readyMadeId}".`)
   const missing = readyMadeJobs(parts).find(({ id }) => id === job.id)?.missing ?? []
   if (missing.length > 0)
-    throw new Refusal('invalid_input', `This job needs ${missing.join(' and ')}. Add an account in Settings.`)
+    throw new Refusal('invalid_input', `This job needs ${missing.join(' and ')}. Set that up in Settings.`)
+  const usable = parts.accounts.connections().filter((connection) => isSetUp(connection) || connection.file)
   return {
-    reads: grants(real.filter(({ name }) => job.needs.includes(name) || job.likes.includes(name))),
-    actions: kindsOf(real).filter((kind) => job.actions.includes(kind)),
+    reads: grants(usable.filter(({ name }) => job.needs.includes(name) || job.likes.includes(name))),
+    actions: kindsOf(usable).filter((kind) => job.actions.includes(kind)),
     limits: job.limits,
     deadline: instant(now + job.days * DAY),
     manualMinutes: job.manualMinutes,
@@ -145,7 +147,8 @@ export async function draftPacket(
     throw new Refusal('invalid_input', `Fill in ${blank} first.`)
   const now = parts.clock.now()
   const model = byRules ? null : await parts.models.current()
-  const start = startingPoint(parts, readyMade, model === null, now)
+  const start =
+    readyMade === undefined ? startForWords(parts, objective, model === null) : startForReadyMade(parts, readyMade, now)
   const { limits: read, notes } = draftLimits(objective, now, zone)
   const recipients = mailAddressesIn(objective)
   const limits = { ...start.limits, ...read, ...(recipients.length > 0 && { recipients }) }

@@ -48,13 +48,27 @@ async function freeze(
   }
 }
 
-function assertAllowed({ catalogue, clock }: Parts, history: History, actions: T.FrozenAction[]): void {
+function assertApart({ catalogue }: Parts, actions: T.FrozenAction[]): void {
+  const takers = new Map<string, number>()
+  const clashes = actions.flatMap((action, index) =>
+    (catalogue.terms(action).takes ?? []).flatMap(({ key, what }) => {
+      const first = takers.get(key) ?? index
+      takers.set(key, first)
+      return first === index ? [] : `Actions ${first + 1} and ${index + 1} both have ${what}.`
+    }),
+  )
+  if (clashes.length > 0) throw new Refusal('invalid_input', clashes.join(' '))
+}
+
+function assertAllowed(parts: Parts, history: History, actions: T.FrozenAction[]): void {
+  const { catalogue, clock } = parts
   const done = new Set(history.effects.map(identityOf))
   const repeated = actions.find((action) => done.has(identityOf(action)))
   if (repeated)
     throw new Refusal('invalid_input', `This has been done already, so leave it out: ${repeated.description.sentence}`)
   if (new Set(actions.map(identityOf)).size < actions.length)
     throw new Refusal('invalid_input', 'It holds the same action twice.')
+  assertApart(parts, actions)
   const problem = catalogue.authorityProblem(history, actions, clock.now())
   if (problem) throw new Refusal('outside_authority', problem)
 }
@@ -67,15 +81,23 @@ async function frozenOption(
 ): Promise<T.FrozenAction[]> {
   const allowed = history.packet.actions
   const actions: T.FrozenAction[] = []
-  for (const each of asked) {
+  const problems: string[] = []
+  for (const [index, each] of asked.entries()) {
     if (!allowed.includes(each.kind))
       throw new Refusal(
         'outside_authority',
         `This job may not propose "${clip(each.kind, 100)}". It may propose: ${allowed.join(', ')}.`,
       )
-    assertFits(parts.catalogue.kind(each.kind).input, each.input)
-    actions.push(await freeze(parts, history, each, true, signal))
+    try {
+      assertFits(parts.catalogue.kind(each.kind).input, each.input)
+      actions.push(await freeze(parts, history, each, true, signal))
+    } catch (error) {
+      // All are named at once, or a long batch would cost a model call for each.
+      if (!isMistake(error)) throw error
+      problems.push(asked.length > 1 ? `Action ${index + 1}: ${error.message}` : error.message)
+    }
   }
+  if (problems.length > 0) throw new Refusal('invalid_input', problems.join(' '))
   assertAllowed(parts, history, actions)
   return actions
 }

@@ -1,7 +1,6 @@
 // Which heading is which column, and what every kind of offers file is reduced to.
 import { currencyNamed } from '../../domain/currency.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { clip, oneLine } from '../../domain/text.ts'
 
 const MAX_ROWS = 100_000
 
@@ -48,10 +47,6 @@ export interface Layout {
   offset: string
   missing: string[]
   repeated: string[]
-}
-
-export function quote(text: string): string {
-  return `“${clip(oneLine(text.slice(0, 200)), 60)}”`
 }
 
 export function refuse(cause: string): never {

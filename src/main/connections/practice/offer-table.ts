@@ -2,7 +2,8 @@
 import { finished } from 'node:stream/promises'
 import { setImmediate } from 'node:timers/promises'
 import { CsvError, parse } from 'csv-parse'
-import { checkRowCount, layoutFault, layoutOf, offerRow, quote, refuse } from './offer-columns.ts'
+import { quote } from '../../domain/text.ts'
+import { checkRowCount, layoutFault, layoutOf, offerRow, refuse } from './offer-columns.ts'
 import type { Layout, OfferRow } from './offer-columns.ts'
 
 const DELIMITERS = [',', ';', '\t', '|']
