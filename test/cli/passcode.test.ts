@@ -78,7 +78,8 @@ describe('at a terminal', () => {
 
   it('Ctrl+C gives up', async () => {
     const { state, input } = terminal('sec\x03')
-    expect([await input.read('Passcode: '), state.isRaw]).toEqual(['', false])
+    await expect(input.read('Passcode: ')).rejects.toThrow('Nothing was changed')
+    expect(state.isRaw).toBe(false)
   })
 
   it('a new passcode is typed twice', async () => {

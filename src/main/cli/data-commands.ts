@@ -1,17 +1,10 @@
 // Archiving, erasing, backing up and restoring.
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import { Refusal } from '../domain/refusal.ts'
 import { count } from '../domain/text.ts'
-import type { SecretInput } from './secret-input.ts'
+import { confirm } from './confirmation.ts'
 import { inSession } from './session.ts'
-import { type Output, printable } from './terminal.ts'
-
-async function confirm(input: SecretInput, consequence: string): Promise<void> {
-  if (!input.isTerminal) throw new Refusal('invalid_input', `${consequence} To go ahead, add --yes.`)
-  const answer = await input.readAloud(printable(`${consequence}\nGo ahead? [y/N] `))
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Refusal('invalid_input', 'Nothing was changed.')
-}
+import type { Output } from './terminal.ts'
 
 export function addDataCommands(program: Command, output: Output): void {
   program

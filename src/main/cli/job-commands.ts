@@ -6,7 +6,7 @@ import { parseMoney } from '../domain/money.ts'
 import { systemZone } from '../domain/time.ts'
 import { wholeNumber } from './arguments.ts'
 import { jobText, listText } from './job-text.ts'
-import { packetFromFile, type PracticeFlags, practicePacket } from './packet-input.ts'
+import { packetFromFile, type PracticeFlags, practicePacket, withAccountIds } from './packet-input.ts'
 import { inSession, type Purpose, readJobs } from './session.ts'
 import type { Output } from './terminal.ts'
 
@@ -68,7 +68,7 @@ export function addJobCommands(program: Command, output: Output): void {
   program
     .command('run <packet>')
     .description('run the job in a task packet (a JSON file) until it stops')
-    .action((path: string) => start(() => packetFromFile(path)))
+    .action((path: string) => start((ask) => withAccountIds(ask, packetFromFile(path))))
 
   program
     .command('approve <request>')

@@ -1,4 +1,5 @@
 // A job as people read it in a terminal.
+import { withHiddenShown } from '../../../schemas/hidden-characters.ts'
 import type { ActionDescription, Option, Receipt, WaitEvent } from '../../../schemas/types.generated.ts'
 import { formatTime } from '../../../schemas/values.ts'
 import type { JobSummary, JobView, RequestView } from '../../../schemas/views.ts'
@@ -55,7 +56,9 @@ function requestParagraphs(request: RequestView): string[][] {
       ? quoted('The agent asks', [request.question, ...suggestedAnswers.map((answer) => `- ${answer}`)].join('\n'))
       : [request.question],
     request.held ? quoted('Held back from the agent', request.held.text) : [],
-    request.permit ? fieldLines(request.permit).map((line) => `  ${line}`) : [],
+    request.permit?.fields.flatMap(({ label, value }) =>
+      quoted(withHiddenShown(oneLine(label)), withHiddenShown(value)),
+    ) ?? [],
     ...options.map((option) => optionLines(option, option.id === recommendation?.optionId)),
     recommendation?.reason ? quoted('The agent says', recommendation.reason) : [],
     ruledOut.length > 0

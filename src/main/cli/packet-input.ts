@@ -8,6 +8,7 @@ import { parseMoney } from '../domain/money.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
 import { instant } from '../domain/time.ts'
+import { accountNamed } from './account-input.ts'
 
 const LARGEST_FILE = 10 * 2 ** 20
 
@@ -73,4 +74,15 @@ export function packetFromFile(path: string): PacketDraft {
         typeof file === 'string' ? uploadOf(resolve(dirname(path), file)) : file,
       )
   return packet as PacketDraft
+}
+
+/** In a packet file, an account may be named by its label. */
+export async function withAccountIds(ask: Ask, packet: PacketDraft): Promise<PacketDraft> {
+  const connections = await ask('connections.list', {})
+  for (const read of Array.isArray(packet?.reads) ? packet.reads : []) {
+    const known = connections.find(({ name }) => name === read?.connection)?.accounts
+    if (known && Array.isArray(read.accounts))
+      read.accounts = read.accounts.map((name) => (typeof name === 'string' ? accountNamed(known, name).id : name))
+  }
+  return packet
 }

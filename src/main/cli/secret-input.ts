@@ -24,7 +24,7 @@ export class SecretInput {
     return this.#input.isTTY === true
   }
 
-  /** Empty if the input has ended, or the person pressed Ctrl+C. */
+  /** Empty if the input has ended. Ctrl+C is a refusal, or it would only skip a secret that is optional. */
   read(prompt: string): Promise<string> {
     return this.isTerminal ? this.#typed(prompt) : this.#nextLine()
   }
@@ -40,8 +40,9 @@ export class SecretInput {
   /** With nowhere to write, readline edits the line unseen. It turns the terminal's own echo off until it closes. */
   #typed(prompt: string): Promise<string> {
     const editor = createInterface({ input: this.#input, terminal: true, historySize: 0 })
-    return new Promise<string>((resolve) => {
+    return new Promise<string>((resolve, reject) => {
       editor.once('line', resolve).once('close', () => resolve(''))
+      editor.once('SIGINT', () => reject(new Refusal('invalid_input', 'Nothing was changed.')))
       this.#prompts.write(prompt)
     }).finally(() => {
       editor.close()

@@ -1,27 +1,57 @@
 import type { ReactNode } from 'react'
+import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import type { ActionDescription, FrozenAction } from '../../../../schemas/types.generated.ts'
+import { LongText } from '../../ui/LongText.tsx'
 import { OutsideLink } from '../../ui/OutsideLink.tsx'
 import { Text } from '../../ui/Text.tsx'
 
 export type Field = ActionDescription['fields'][number]
 
+/** More than these are set one under the other, as a run of them could not be followed. */
+const MOST_IN_A_RUN = 7
+const LONG_TEXT = { characters: 1500, lines: 20 }
+
 export function isIn(fields: Field[], { label, value }: Field): boolean {
   return fields.some((each) => each.label === label && each.value === value)
 }
 
-export function Fields({ fields }: { fields: Field[] }): ReactNode {
+function Value({ label, value, link }: Field): ReactNode {
+  if (link) return <OutsideLink address={value} />
+  const isLong = value.length > LONG_TEXT.characters || value.split('\n').length > LONG_TEXT.lines
+  return isLong ? <LongText label={label}>{value}</LongText> : <Text>{value}</Text>
+}
+
+export function Fields({
+  fields,
+  listed = fields.length > MOST_IN_A_RUN,
+}: {
+  fields: Field[]
+  listed?: boolean
+}): ReactNode {
   if (fields.length === 0) return null
   return (
-    <dl className="fields">
-      {fields.map(({ label, value, freeText, link }, index) => (
-        <div key={index} className={freeText ? 'free-text' : undefined}>
+    <dl className={listed ? 'listed-fields' : 'fields'}>
+      {fields.map((field, index) => (
+        <div key={index} className={field.freeText ? 'free-text' : undefined}>
           <dt>
-            <Text>{label}</Text>
+            <Text>{field.label}</Text>
           </dt>
-          <dd>{link ? <OutsideLink address={value} /> : <Text>{value}</Text>}</dd>
+          <dd>
+            <Value {...field} />
+          </dd>
         </div>
       ))}
     </dl>
+  )
+}
+
+/** All that a read would send. None of it is a link, since a click would send it before the person has decided. */
+export function Permit({ fields }: { fields: Field[] }): ReactNode {
+  const plain = fields.map(({ label, value }) => ({ label: withHiddenShown(label), value: withHiddenShown(value) }))
+  return (
+    <div className="permit">
+      <Fields listed fields={plain} />
+    </div>
   )
 }
 

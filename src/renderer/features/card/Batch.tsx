@@ -1,15 +1,20 @@
 import { TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { FrozenAction } from '../../../../schemas/types.generated.ts'
+import type { JobView } from '../../../../schemas/views.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Checkbox } from '../../ui/fields.tsx'
 import { Text } from '../../ui/Text.tsx'
+import { SourceLink } from '../evidence/SourceLink.tsx'
 import { type Field, Fields, isIn } from './Actions.tsx'
 import type { Choice } from './use-choice.ts'
 
 export const LONG_LIST = 6
+/** A shorter value may stand in a sentence by chance. */
+const NO_COINCIDENCE = 20
 
 interface Props {
+  view: JobView
   actions: FrozenAction[]
   choice: Choice
   closed: boolean
@@ -18,12 +23,12 @@ interface Props {
 /** The fields that set an item apart, less what its sentence has just said. */
 function ownFields({ description: { fields, title, sentence } }: FrozenAction, shared: Field[]): Field[] {
   const isSaid = ({ value, freeText, link }: Field): boolean =>
-    !freeText && !link && value === title && sentence.includes(value)
+    !freeText && !link && (value === title || value.length >= NO_COINCIDENCE) && sentence.includes(value)
   return fields.filter((field) => !isIn(shared, field) && !isSaid(field))
 }
 
 /** What all the items share is shown once, so that what differs can be seen. */
-export function Batch({ actions, choice, closed }: Props): ReactNode {
+export function Batch({ view, actions, choice, closed }: Props): ReactNode {
   const shared = (actions[0]?.description.fields ?? []).filter((field) =>
     actions.every(({ description }) => isIn(description.fields, field)),
   )
@@ -55,7 +60,14 @@ export function Batch({ actions, choice, closed }: Props): ReactNode {
               >
                 <Text>{action.description.sentence}</Text>
               </Checkbox>
-              <Fields fields={ownFields(action, shared)} />
+              <div className="item-details">
+                <Fields fields={ownFields(action, shared)} />
+                {isLong && action.facts[0] && (
+                  <SourceLink view={view} source={action.facts[0].source}>
+                    Source
+                  </SourceLink>
+                )}
+              </div>
               {/* A short list is in view together with the warnings above it. */}
               {isLong &&
                 action.warnings.map((warning) => (

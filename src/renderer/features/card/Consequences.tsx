@@ -1,6 +1,7 @@
 import { Ban, Hourglass, ListX, Lock, type LucideIcon, ShieldCheck, StepForward, ThumbsDown } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { FrozenAction } from '../../../../schemas/types.generated.ts'
+import type { Expectation, FrozenAction } from '../../../../schemas/types.generated.ts'
+import { formatMoney, formatTime } from '../../../../schemas/values.ts'
 import type { JobView, RequestView } from '../../../../schemas/views.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Details } from '../../ui/Disclosure.tsx'
@@ -22,6 +23,17 @@ function Consequence({ icon: Icon, term, text }: { icon: LucideIcon; term: strin
   )
 }
 
+function confirmationOf({ from, price, time }: Expectation): string {
+  const terms = [price && formatMoney(price), time && formatTime(time)].filter(Boolean).join(' and ')
+  return `${from.join(' or ')} confirms ${terms || 'it'}`
+}
+
+function sequelOf({ continues }: RequestView, actions: FrozenAction[]): string | null {
+  const awaited = [...new Set(actions.flatMap(({ expects }) => (expects ? confirmationOf(expects) : [])))]
+  if (awaited.length === 0) return continues ? 'The job goes on afterwards.' : null
+  return `It counts as done only once ${awaited.length > 2 ? 'each of them confirms' : awaited.join(', and ')}.`
+}
+
 interface Props {
   view: JobView
   request: RequestView
@@ -32,14 +44,13 @@ interface Props {
 export function Consequences({ view, request, actions }: Props): ReactNode {
   const [open, setOpen] = useState<'ruledOut' | 'forbidden' | null>(null)
   const irreversible = [...new Set(actions.flatMap(({ description }) => description.irreversible ?? []))].join(' ')
+  const sequel = sequelOf(request, actions)
   const { ruledOut, forbidden } = request
   return (
     <div className="consequences stack tight">
       <dl>
         {irreversible && <Consequence icon={Lock} term="Can’t be undone" text={irreversible} />}
-        {request.continues && (
-          <Consequence icon={StepForward} term="If you approve" text="The job goes on afterwards." />
-        )}
+        {sequel && <Consequence icon={StepForward} term="If you approve" text={sequel} />}
         {request.takes.includes('reject') && (
           <Consequence icon={ThumbsDown} term="If you reject" text={request.ifRejected} />
         )}

@@ -49,7 +49,7 @@ function Summary({ option: { actions, mode }, rivals, titleId }: SummaryProps): 
         <Text>{title}</Text>
       </strong>
       {/* A click here chooses the option, so nothing in it is a link. */}
-      <Fields fields={shown.map(({ label, value }) => ({ label, value }))} />
+      <Fields listed={false} fields={shown.map(({ label, value }) => ({ label, value }))} />
       {rest.map(({ key, description }) => (
         <p key={key} className="option-items">
           Then: <Text>{description.title}</Text>

@@ -11,7 +11,7 @@ import { AgentWords, Text } from '../../ui/Text.tsx'
 import { HeldText } from '../decider/HeldText.tsx'
 import { SourceLink } from '../evidence/SourceLink.tsx'
 import { CapReached } from '../usage/CapReached.tsx'
-import { Fields, Sequence, SingleAction } from './Actions.tsx'
+import { Permit, Sequence, SingleAction } from './Actions.tsx'
 import { Batch, LONG_LIST } from './Batch.tsx'
 import { Options } from './Options.tsx'
 import { Unsettled } from './Unsettled.tsx'
@@ -81,11 +81,11 @@ function Proposal({ view, request, choice }: Props): ReactNode {
         {option.actions.length === 1 ? (
           <SingleAction action={first} compared={compared} />
         ) : option.mode === 'batch' ? (
-          <Batch actions={option.actions} choice={choice} closed={request.state !== 'open'} />
+          <Batch view={view} actions={option.actions} choice={choice} closed={request.state !== 'open'} />
         ) : (
           <Sequence actions={option.actions} />
         )}
-        {/* The first few facts of a long list would say nothing of the rest. */}
+        {/* The first few facts of a long list would say nothing of the rest, so there each item has its own. */}
         {option.actions.length <= LONG_LIST && <Facts view={view} actions={actions} />}
       </div>
     </>
@@ -104,7 +104,7 @@ function Subject(props: Props): ReactNode {
     case 'release':
       return held && <HeldText view={props.view} held={held} />
     case 'permit':
-      return permit && <Fields fields={permit.fields} />
+      return permit && <Permit fields={permit.fields} />
     case 'raise_cap':
       return <CapReached view={props.view} request={props.request} />
   }

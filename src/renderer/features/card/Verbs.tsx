@@ -67,7 +67,7 @@ export function Verbs({ request, choice, decider: { held, decide }, reply, canEd
             </Button>
           </>
         )}
-        {/* Held text is not released by habit, so only raising a cap is primary and has the key. */}
+        {/* Held text is not released by habit, nor a read permitted, so only raising a cap is primary and has the key. */}
         {takes('allow') &&
           request.choices?.map(({ allow, label }) => (
             <Button

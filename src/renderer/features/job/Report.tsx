@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react'
 import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
+import { PROOF_WORDS } from '../../../../schemas/wording.ts'
 import { recordsOf } from '../../data/timeline.ts'
-import { Details } from '../../ui/Disclosure.tsx'
+import { Details, Disclosure } from '../../ui/Disclosure.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { AgentWords } from '../../ui/Text.tsx'
+import { LONG_LIST } from '../card/Batch.tsx'
 import { ActionFate } from '../receipts/ActionFate.tsx'
 import { Panel } from './Panel.tsx'
 import { Retry } from './Retry.tsx'
@@ -17,16 +19,57 @@ const CAVEATS: Partial<Record<T.Outcome, string>> = {
     'You have not approved the difference, and the app will do no more. Take it up with them if it matters.',
 }
 
+const ONLY_REPORTED = 'The server says that it did this. The app had no way to look for itself.'
+
 /** The latest decision is what the job came to, so its actions come first. */
 function byDecision({ actions }: T.Report): T.Report['actions'][] {
   const decisionIds = [...new Set(actions.map(({ decisionId }) => decisionId))].toReversed()
   return decisionIds.map((id) => actions.filter(({ decisionId }) => decisionId === id))
 }
 
+type RoundProps = { view: JobView; report: T.Report; actions: T.Report['actions'] }
+
+function Fates({ view, report, actions }: RoundProps): ReactNode {
+  const receipts = recordsOf(view, 'receipt')
+  const isAlone = report.actions.length === 1
+  return (
+    <ul className="fates">
+      {actions.map(({ key, sentence, fate, proof, receiptId }) => (
+        <li key={key}>
+          <ActionFate
+            view={view}
+            sentence={isAlone && report.headline.includes(sentence) ? null : sentence}
+            fate={fate}
+            proof={proof}
+            receipt={receipts.find(({ id }) => id === receiptId)}
+            brief={!isAlone}
+          />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** In a long list, what went as approved is folded away, so that the one that did not is seen. */
+function Round(props: RoundProps): ReactNode {
+  const { actions } = props
+  const done = actions.filter(({ fate }) => fate === 'done')
+  if (done.length <= LONG_LIST) return <Fates {...props} />
+  const proofs = [...new Set(done.flatMap(({ proof }) => (proof ? PROOF_WORDS[proof] : [])))]
+  return (
+    <>
+      {done.length < actions.length && <Fates {...props} actions={actions.filter(({ fate }) => fate !== 'done')} />}
+      <Disclosure summary={`${done.length} of ${actions.length}: ${proofs.join('; or ')}`}>
+        <Fates {...props} actions={done} />
+      </Disclosure>
+    </>
+  )
+}
+
 export function Report(props: { view: JobView; report: T.Report; onRetried: () => void }): ReactNode {
   const { view, report, onRetried } = props
-  const receipts = recordsOf(view, 'receipt')
-  const caveat = CAVEATS[report.outcome]
+  const isReported = report.outcome === 'submitted' && report.actions.some(({ proof }) => proof === 'reported')
+  const caveat = isReported ? ONLY_REPORTED : CAVEATS[report.outcome]
   const isAlone = report.actions.length === 1
   // A lone hand-off is set out in full under the report.
   const rounds = isAlone && report.outcome === 'handed_off' ? [] : byDecision(report)
@@ -36,20 +79,7 @@ export function Report(props: { view: JobView; report: T.Report; onRetried: () =
       {rounds.map((actions, round) => (
         <div key={round} className="stack tight">
           {round === 1 && <h3 className="eyebrow">Earlier in this job</h3>}
-          <ul className="fates">
-            {actions.map(({ key, sentence, fate, proof, receiptId }) => (
-              <li key={key}>
-                <ActionFate
-                  view={view}
-                  sentence={isAlone && report.headline.includes(sentence) ? null : sentence}
-                  fate={fate}
-                  proof={proof}
-                  receipt={receipts.find(({ id }) => id === receiptId)}
-                  brief={!isAlone}
-                />
-              </li>
-            ))}
-          </ul>
+          <Round view={view} report={report} actions={actions} />
         </div>
       ))}
       {view.closingWords && <AgentWords>{view.closingWords}</AgentWords>}

@@ -2,6 +2,7 @@
 import * as icons from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AlteredEntry, Entry, EntryKind } from '../../../../schemas/entries.ts'
+import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
 import { FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../../schemas/wording.ts'
@@ -21,6 +22,8 @@ import { recordStep } from '../story/record-steps.ts'
 import { Authority } from './Authority.tsx'
 import { CHANNEL_WORDS, decisionInWords } from './decision-words.ts'
 import { waitStep, wakeStep } from './wait-steps.ts'
+
+const LONGEST_PERMIT = 200
 
 export type ShownEntry = Entry<Exclude<EntryKind, 'model_call'>> | AlteredEntry
 
@@ -52,12 +55,18 @@ function decisionStep(view: JobView, decision: T.HumanDecision): Step {
   }
 }
 
-function requestStep(view: JobView, { id, edited, kind }: T.DecisionRequest): Step {
+function permitInShort({ fields: [first] }: NonNullable<T.DecisionRequest['permit']>): string | undefined {
+  const value = withHiddenShown(first?.value ?? '')
+  return first && `${first.label}: ${value.length > LONGEST_PERMIT ? `${value.slice(0, LONGEST_PERMIT)}…` : value}`
+}
+
+function requestStep(view: JobView, { id, edited, kind, permit }: T.DecisionRequest): Step {
   const request = view.requests.find((each) => each.id === id)
   const title = edited ? 'Your edit was checked and put to you' : kind === 'act' ? 'A decision was put to you' : null
   return {
     icon: icons.Hand,
     title: title ?? (request ? headingOf(request) : 'You were asked'),
+    text: permit && permitInShort(permit),
     more: request && { name: 'As it was shown', content: <PastRequest view={view} request={request} /> },
   }
 }
