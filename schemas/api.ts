@@ -1,6 +1,7 @@
 // The whole contract between the engine and its interfaces: the window, the console and the command line.
 import type { CommandId } from './commands.ts'
 import type * as H from './history-views.ts'
+import type * as R from './routine-views.ts'
 import type { ApiParams, Id, Settings } from './types.generated.ts'
 import type * as V from './views.ts'
 
@@ -32,6 +33,22 @@ export interface ApiResults {
   'jobs.retry': V.JobView
   /** Recovers and continues whatever is due, and answers with those jobs once they rest. */
   'jobs.resume': V.JobView[]
+  /** Oldest first. */
+  'routines.list': R.RoutineView[]
+  /** Newest first. */
+  'routines.runs': V.JobPage
+  'routines.triggers': R.TriggerView[]
+  /** Says a schedule back, or refuses it with examples. */
+  'routines.preview': R.ScheduleReading
+  /** From a packet, or from an earlier job. It starts no run. */
+  'routines.create': R.RoutineView
+  'routines.reschedule': R.RoutineView
+  'routines.pause': R.RoutineView
+  'routines.resume': R.RoutineView
+  /** Starts a run now. */
+  'routines.run': V.JobView
+  /** Erases all that it holds. Its runs stay. */
+  'routines.remove': null
   /** The job that a request belongs to, whatever has become of the request. */
   'requests.find': V.JobView
   'requests.decide': V.JobView

@@ -18,6 +18,7 @@ export const COMMANDS = {
   palette: { label: 'Command palette', keys: ['Mod+K'], whileTyping: true },
   inbox: { label: 'Inbox', keys: ['Mod+1'], whileTyping: true },
   history: { label: 'History', keys: ['Mod+3'], whileTyping: true },
+  routines: { label: 'Routines', keys: ['Mod+4'], whileTyping: true },
   timeSaved: { label: 'Time saved', keys: ['Mod+2'], whileTyping: true },
   settings: { label: 'Settings', keys: ['Mod+,'], whileTyping: true },
   lock: { label: 'Lock', keys: ['Mod+L'], whileTyping: true },

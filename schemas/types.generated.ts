@@ -40,6 +40,17 @@ export type ModelSettings =
 /** A file on this computer. The window never sends one: the person picks it in a dialog. */
 export type Path = string
 export type ExportFormat = 'json' | 'html' | 'csv' | 'hacp'
+/** What starts a run, as the person typed it. */
+export type Repeat =
+  | {
+      on: 'schedule'
+      words: string
+    }
+  | {
+      on: 'arrival'
+      connection: string
+      values: FormValues
+    }
 export type DecisionResponse =
   | {
       verb: 'approve'
@@ -111,6 +122,21 @@ export type Outcome =
   | 'cancelled'
 /** Why the work ended, whatever had been done by then. */
 export type Ending = 'finished' | 'nothing_to_do' | 'no_match' | 'rejected' | 'expired' | 'cancelled'
+/** What the words were read as. */
+export type Schedule =
+  | (CalendarSchedule & {
+      from?: never
+      minutes?: never
+    })
+  | (IntervalSchedule & {
+      every?: never
+      first?: never
+      month?: never
+      places?: never
+      times?: never
+      unit?: never
+      weekdays?: never
+    })
 export type StopReason =
   | 'no_match'
   | 'missing_authority'
@@ -236,6 +262,42 @@ export interface ApiParams {
   }
   'jobs.resume': {
     [k: string]: never
+  }
+  'routines.list': {
+    [k: string]: never
+  }
+  'routines.triggers': {
+    [k: string]: never
+  }
+  'routines.runs': {
+    routineId: Id
+    cursor?: number
+    limit?: number
+  }
+  'routines.preview': {
+    words: string
+    zone?: Zone
+  }
+  'routines.create': {
+    repeat: Repeat
+    packet?: PacketDraft
+    jobId?: Id
+  }
+  'routines.reschedule': {
+    routineId: Id
+    repeat: Repeat
+  }
+  'routines.pause': {
+    routineId: Id
+  }
+  'routines.resume': {
+    routineId: Id
+  }
+  'routines.run': {
+    routineId: Id
+  }
+  'routines.remove': {
+    routineId: Id
   }
   'requests.find': {
     requestId: Id
@@ -848,6 +910,57 @@ export interface Report {
     receiptId: Id | null
   }[]
 }
+/** Days of the calendar and times on the wall clock. The day, week, month or year of `first` is the first that counts. */
+export interface CalendarSchedule {
+  unit: 'day' | 'week' | 'month' | 'year'
+  every: number
+  first: CalendarDate
+  times: ClockTime[]
+  /** 1 is January. */
+  month?: number
+  /** 0 is Monday. */
+  weekdays?: number[]
+  /** Which days of the month, counting only `weekdays` if there are any. One past the end is the last. */
+  places?: number[]
+}
+/** Time that has passed, for an interval that does not fit the day. */
+export interface IntervalSchedule {
+  minutes: number
+  from: Instant
+}
+/** A job that repeats: the authority that each run is given, and what starts one. */
+export interface Routine {
+  authority: {
+    objective: Objective
+    zone: Zone
+    reads: ReadGrant[]
+    actions: string[]
+    limits: Limits
+    forbidden: Forbidden
+    modelBudget: ModelBudget
+    manualMinutes: ManualMinutes
+  }
+  /** A run's deadline, from its start. */
+  minutesToFinish: number
+  /** The days that a run may choose, counted from the day on which it starts. */
+  daysAhead?: {
+    from: number
+    to: number
+  }
+  repeat: Repeat
+  schedule?: Schedule
+}
+export interface ReadGrant {
+  connection: string
+  files: {
+    name: string
+    sha256: Digest
+  }[]
+  accounts: Id[]
+  scope: FormValues
+  /** What the accounts were called when the person chose them one by one. */
+  chosen?: string[]
+}
 export interface Settings {
   undoSeconds: UndoSeconds
   model: ModelSettings | null
@@ -879,16 +992,18 @@ export interface Stop {
   fix: string
   agentWords: string | null
 }
-export interface ReadGrant {
-  connection: string
-  files: {
-    name: string
-    sha256: Digest
-  }[]
-  accounts: Id[]
-  scope: FormValues
-  /** What the accounts were called when the person chose them one by one. */
-  chosen?: string[]
+/** The routine whose authority this is, and why it started this run. */
+export interface RunOfRoutine {
+  id: Id
+  cause: 'schedule' | 'arrival' | 'person'
+  dueAt?: Instant
+  lastRunAt?: Instant
+  seenThroughAt?: Instant
+  /** What arrived, by the read that opens it and its id. None of its words are here. */
+  arrival?: {
+    read: string
+    id: string
+  }
 }
 /** The authority that a person gave to one job. */
 export interface TaskPacket {
@@ -905,4 +1020,5 @@ export interface TaskPacket {
   deadline: Instant
   modelBudget: ModelBudget
   manualMinutes: ManualMinutes
+  routine?: RunOfRoutine
 }

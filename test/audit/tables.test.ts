@@ -41,6 +41,16 @@ const ALTERATIONS = {
   accounts: each('accounts', `label = 'x'`, `settings = '{"host":"x"}'`),
   secrets: each('secrets', `sealed = x'00'`),
   passcode: each('passcode', `hash = x'00'`),
+  routines: each(
+    'routines',
+    `routine = replace(routine, '18000', '99000')`,
+    `title = 'x'`,
+    `state = 'paused'`,
+    'due_at = 1',
+  ),
+  routine_files: each('routine_files', `bytes = x'00'`, `sha256 = 'x'`),
+  routine_arrivals: [`INSERT INTO routine_arrivals SELECT id, 'x', 0, NULL FROM routines`],
+  routine_runs: [...each('routine_runs', `routine_id = 'x'`), `INSERT INTO routine_runs VALUES ('job_x', 'rtn_x')`],
   credits: [`INSERT INTO credits VALUES (1, 'job_x', 0, 60)`],
   search_mark: each('search_mark', 'seq = 1'),
   search_jobs: each('search_jobs', `facts = '{}'`),
@@ -63,6 +73,9 @@ it('an alteration of any table is caught', { timeout: 120_000 }, async () => {
     connections: [practice(folder), errands().withPost],
   })
   await t.approve(await t.start(offersFrom('Garage')))
+  const repeat = { on: 'schedule', words: 'every day' }
+  const routine = await t.cli('routines.create', { packet: offersFrom('Another garage'), repeat })
+  await t.cli('jobs.cancel', { jobId: (await t.cli('routines.run', { routineId: routine.id })).job.id })
   await t.cli('settings.update', { undoSeconds: 3 })
   await t.cli('accounts.save', { connection: 'errands', values: { preset: 'Post', password: 'open sesame' } })
   await t.cli('history.search', {})

@@ -97,7 +97,7 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
     const status = {
       zone: systemZone(),
       brokenChain: this.#engine.record.brokenChain,
-      problems: [...this.#problems.values(), ...this.#engine.accounts.problems()],
+      problems: [...this.#problems.values(), ...this.#engine.accounts.problems(), ...this.#engine.routines.problems()],
     }
     try {
       const settings = this.#engine.models.inUse()
@@ -119,8 +119,7 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
   #onEngineEvent(event: EngineEvent): void {
     if (event.type === 'problem') return this.setProblem('engine', event.message)
     if (event.type === 'progress') return void this.emit('event', event)
-    if (event.type === 'accounts_changed' || event.type === 'chain_broken' || event.type === 'restored')
-      return this.#appChanged()
+    if (!('jobId' in event)) return this.#appChanged()
     if (event.type === 'reminder') return this.#later(() => this.emit('reminder', event.jobId))
     if (this.#changed.size === 0)
       this.#later(() => {

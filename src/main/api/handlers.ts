@@ -8,6 +8,7 @@ import { exportHandlers } from './export-handlers.ts'
 import type { Dialogs, Files } from './files.ts'
 import { historyHandlers } from './history-handlers.ts'
 import type { Visitor } from './lock.ts'
+import { routineHandlers } from './routine-handlers.ts'
 
 export interface Caller {
   by: Actor
@@ -44,6 +45,7 @@ export function handlersFor(services: Services): Handlers {
     ...historyHandlers(services),
     ...auditHandlers(services),
     ...exportHandlers(services),
+    ...routineHandlers(services),
     'app.status': ['read', status],
     'connections.list': ['read', () => engine.accounts.connections()],
     'connections.inspectFile': ['write', (params) => engine.inspectFile(params)],
@@ -55,7 +57,7 @@ export function handlersFor(services: Services): Handlers {
     'jobs.follow': ['write', ({ jobId }) => job(engine.follow(jobId))],
     'jobs.cancel': ['write', ({ jobId }, { by }) => engine.view(engine.cancel(jobId, by))],
     'jobs.retry': ['write', (params, { by }) => engine.view(engine.retry(params, by))],
-    'jobs.resume': ['write', () => Promise.all(engine.start().map((jobId) => job(engine.follow(jobId))))],
+    'jobs.resume': ['write', async () => (await engine.resume()).map((jobId) => engine.view(jobId))],
     'requests.find': ['read', ({ requestId }) => engine.view(engine.jobOf(requestId))],
     'requests.decide': ['write', (params, { by }) => job(engine.decide(params, by))],
     'requests.editForm': ['write', (params) => engine.editForm(params)],
@@ -64,7 +66,7 @@ export function handlersFor(services: Services): Handlers {
     'settings.get': ['read', () => engine.settings.get()],
     'settings.update': ['write', (changes) => announced(engine.settings.update(changes))],
     'model.get': ['read', () => engine.models.setup()],
-    'model.save': ['write', (params) => engine.models.save(params).then(announced)],
+    'model.save': ['write', (params) => engine.saveModel(params).then(announced)],
     'model.list': ['write', (trial) => engine.models.list(trial)],
     'model.test': ['write', (trial) => engine.models.test(trial)],
     'decider.get': ['read', () => engine.decider.setup()],

@@ -5,6 +5,7 @@ import { addDataCommands } from './data-commands.ts'
 import { addExportCommands } from './export-commands.ts'
 import { addJobCommands } from './job-commands.ts'
 import { addPasscodeCommands } from './passcode-commands.ts'
+import { addRoutineCommands } from './routine-commands.ts'
 import { addSearchCommand } from './search-command.ts'
 import { type Output, print } from './terminal.ts'
 
@@ -20,6 +21,7 @@ export function commands(): Command {
   const output: Output = (value, text) => print(program.opts().json ? JSON.stringify(value) : text())
 
   addJobCommands(program, output)
+  addRoutineCommands(program, output)
   addSearchCommand(program, output)
   addExportCommands(program, output)
   addDataCommands(program, output)

@@ -79,6 +79,8 @@ export interface Assignment {
   /** The packet's limits in plain sentences. */
   limits: string[]
   now: string
+  /** For a run of a routine: why it has started, and when the last one did. */
+  occasion: string | null
   /** `rules` is the practice planner. */
   model: ModelAccess | 'rules'
   reads: ToolSpec[]

@@ -31,7 +31,7 @@ export interface StateChange {
   snoozedUntil?: number | null
 }
 
-export type SetupTable = 'settings' | 'accounts' | 'secrets' | 'passcode'
+export type SetupTable = 'settings' | 'accounts' | 'secrets' | 'passcode' | 'routines'
 
 /** Something that is not as the app wrote it. */
 export interface Finding {

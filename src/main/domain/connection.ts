@@ -199,6 +199,26 @@ export interface Post {
   listen(accountId: T.Id, accounts: Accounts, changed: () => void): () => void
 }
 
+/** What lets something that arrives start a run of a routine. */
+export interface Trigger extends Pick<Post, 'opensWith' | 'listen'> {
+  /** Such as "When a mail arrives". */
+  label: string
+  /** What the person says it must be like. */
+  fields: FormField[]
+  /** The label, with those values in it. */
+  describe(values: T.FormValues): string
+  /**
+   * All that matches, is within the job's scope, and has come since then. Never what the app itself sent or set off.
+   * It is called on every change, so it should remember. It throws a `Refusal` if the values can't be used.
+   */
+  arrivals(
+    accountId: T.Id,
+    wanted: { values: T.FormValues; scope: T.FormValues; zone: T.Zone; since: number },
+    accounts: Accounts,
+    signal: AbortSignal,
+  ): Promise<Required<Pick<T.Letter, 'id' | 'identity' | 'at'>>[]>
+}
+
 export interface Connection extends Pick<ConnectionView, 'name' | 'label' | 'file' | 'practice'> {
   /** Completes "It may read …". */
   readsLabel: string | null
@@ -207,6 +227,7 @@ export interface Connection extends Pick<ConnectionView, 'name' | 'label' | 'fil
   setup?: Setup
   scope?: FormField[]
   post?: Post
+  trigger?: Trigger
   holder?: Holder
   reads: Read[]
   actions: ActionKind[]

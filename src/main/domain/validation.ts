@@ -11,6 +11,7 @@ import evidence from '../../../schemas/evidence.json' with { type: 'json' }
 import decision from '../../../schemas/human-decision.json' with { type: 'json' }
 import receipt from '../../../schemas/receipt.json' with { type: 'json' }
 import report from '../../../schemas/report.json' with { type: 'json' }
+import routine from '../../../schemas/routine.json' with { type: 'json' }
 import settings from '../../../schemas/settings.json' with { type: 'json' }
 import stop from '../../../schemas/stop.json' with { type: 'json' }
 import packet from '../../../schemas/task-packet.json' with { type: 'json' }
@@ -54,6 +55,7 @@ const ajv = new Ajv({
     stop,
     events,
     settings,
+    routine,
     apiParams,
     bundle,
   ],
@@ -117,6 +119,10 @@ function problem(validate: ValidateFunction | undefined, value: unknown): string
 /** Each of these returns what is wrong, in a sentence that names the field, or null. */
 export function entryProblem(kind: EntryKind, body: unknown): string | null {
   return problem(ajv.getSchema(ENTRY_SCHEMAS[kind]), body)
+}
+
+export function routineProblem(value: unknown): string | null {
+  return problem(ajv.getSchema(routine.$id), value)
 }
 
 export function isEntryKind(kind: string): kind is EntryKind {

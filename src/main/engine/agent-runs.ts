@@ -7,6 +7,7 @@ import { runDigest } from '../domain/bookkeeping.ts'
 import { type History, isAllDone, isUnconfirmed, recordAltered } from '../domain/history.ts'
 import type { Failure } from '../domain/model.ts'
 import { Refusal } from '../domain/refusal.ts'
+import { occasionOf } from '../domain/routine.ts'
 import { clip } from '../domain/text.ts'
 import { instant } from '../domain/time.ts'
 import type { Progress } from '../store/job-change.ts'
@@ -42,6 +43,7 @@ async function run(parts: Parts, job: JobRow, host: Host, door: AgentHost, signa
     objective: packet.objective,
     limits: [...limitsInWords(packet.limits), ...packet.forbidden],
     now: `${formatTime({ instant: instant(parts.clock.now()), zone: packet.zone })} (${packet.zone})`,
+    occasion: occasionOf(packet),
     model,
     reads: host.reads.map(({ read, grant }) => ({
       name: read.name,

@@ -1,4 +1,4 @@
-import type { FrozenAction, TaskPacket } from '../../../schemas/types.generated.ts'
+import type { FrozenAction, Routine, TaskPacket } from '../../../schemas/types.generated.ts'
 import type { JobView } from '../../../schemas/views.ts'
 import { limitProblem, limitsInWords } from '../domain/authority.ts'
 import type { ActionKind, Connection, Post, Terms } from '../domain/connection.ts'
@@ -30,7 +30,7 @@ export class Catalogue {
   }
 
   /** The connections that a packet may read or act through. */
-  usedBy({ reads, actions }: TaskPacket): Connection[] {
+  usedBy({ reads, actions }: Pick<TaskPacket, 'reads' | 'actions'>): Connection[] {
     const read = reads.map(({ connection }) => this.connection(connection))
     return [...new Set([...read, ...actions.map((kind) => this.connectionOf(kind))])]
   }
@@ -77,7 +77,7 @@ export class Catalogue {
     return effects.length > 0 && packet.actions.every(isSpent)
   }
 
-  authorityInWords({ reads, actions, limits, forbidden }: TaskPacket): JobView['authority'] {
+  authorityInWords({ reads, actions, limits, forbidden }: Routine['authority']): JobView['authority'] {
     const reading = reads.map(({ connection: name, files, accounts, chosen = [], scope }) => {
       const connection = this.#connections.get(name)
       const sources = files.map((file) => file.name)

@@ -2,7 +2,6 @@ import type * as T from '../../../schemas/types.generated.ts'
 import type * as V from '../../../schemas/views.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { hasEnded } from '../domain/states.ts'
-import { count } from '../domain/text.ts'
 import { Attention } from './attention.ts'
 import { Browsing } from './browsing.ts'
 import { draftPacket, readyMadeJobs } from './drafts.ts'
@@ -11,17 +10,17 @@ import { Execution } from './execution.ts'
 import { Exports } from './export/exports.ts'
 import { Gate } from './gate.ts'
 import { expireLateRequests, lateRequests } from './late-requests.ts'
-import { fileFrom, inspectFile, packetFrom } from './packets.ts'
+import { fileFrom, inspectFile, labelsFor, packetFrom, refuseIfQueueIsFull } from './packets.ts'
 import type { Parts } from './parts.ts'
 import { Passcode } from './passcode.ts'
 import { editForm } from './proposals.ts'
 import { RecordKeeping } from './record-keeping.ts'
 import { retry } from './retries.ts'
+import { Routines } from './routines/index.ts'
 import { Scheduler } from './scheduler.ts'
 import { dailyUsage } from './usage.ts'
 import { jobView, summaryOf } from './views.ts'
 
-const MOST_JOBS_QUEUED = 1000
 const PAGE = 100
 
 /** All that a person can ask of their jobs. A command returns once it is on disk; the work that follows goes on. */
@@ -35,6 +34,7 @@ export class Engine {
   readonly exports: Exports
   readonly passcode: Passcode
   readonly record: RecordKeeping
+  readonly routines: Routines
 
   constructor(parts: Parts, release: () => void) {
     const execution = new Execution(parts)
@@ -50,6 +50,7 @@ export class Engine {
       abortRun: (jobId) => this.#scheduler.abortRun(jobId),
       atRest: (work) => this.#atRest(work),
     })
+    this.routines = new Routines(parts, { scheduler: () => this.#scheduler, scrub: () => this.record.scrub() })
   }
 
   get settings(): Parts['store']['settings'] {
@@ -98,15 +99,10 @@ export class Engine {
   }
 
   async create({ packet: draft, activeMs = 0 }: T.ApiParams['jobs.create']): Promise<T.Id> {
-    const { catalogue, store } = this.#parts
     const { packet, files } = await packetFrom(this.#parts, draft)
-    const practice = catalogue.usedBy(packet).every((connection) => connection.practice)
-    const plannedByRules = this.#parts.models.inUse() === null
-    if (plannedByRules && !practice)
-      throw new Refusal('model_not_set_up', 'Only the practice job runs without a model. Set one up first.')
-    if (store.jobs.countBusy() >= MOST_JOBS_QUEUED)
-      throw new Refusal('queue_full', `${count(MOST_JOBS_QUEUED, 'job')} are already queued. Let some finish first.`)
-    store.transitions.createJob(packet, files, { practice, plannedByRules, activeMs })
+    const labels = { ...labelsFor(this.#parts, packet), activeMs }
+    refuseIfQueueIsFull(this.#parts)
+    this.#parts.store.transitions.createJob(packet, files, labels)
     return this.#moved(packet.jobId)
   }
 
@@ -171,7 +167,32 @@ export class Engine {
     return this.#scheduler.start()
   }
 
-  /** An account was saved or removed: jobs that wait on it look again. */
+  /** Starts, and resolves with the jobs that it found and the runs that were due, once they all rest. */
+  async resume(): Promise<T.Id[]> {
+    const { routines } = this.#scheduler
+    const jobIds = new Set(this.start())
+    const add = (jobId: T.Id): void => void jobIds.add(jobId)
+    routines.on('run', add)
+    try {
+      // A run that ends may let the next of its routine start.
+      for (let known = -1; known < jobIds.size; await routines.settled()) {
+        known = jobIds.size
+        await Promise.all([...jobIds].map((jobId) => this.follow(jobId)))
+      }
+      return [...jobIds]
+    } finally {
+      routines.off('run', add)
+    }
+  }
+
+  /** Routines that could not start without a model may now. */
+  async saveModel(params: T.ApiParams['model.save']): Promise<V.ModelSetup> {
+    const setup = await this.#parts.models.save(params)
+    this.#scheduler.routines.review()
+    return setup
+  }
+
+  /** An account was saved or removed: jobs and routines that wait on it look again. */
   reconnect(accountId: T.Id): void {
     this.#scheduler.reconnect(accountId)
   }

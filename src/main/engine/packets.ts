@@ -1,5 +1,5 @@
 import type * as T from '../../../schemas/types.generated.ts'
-import type { FileCheck } from '../../../schemas/views.ts'
+import type { FileCheck, FormField } from '../../../schemas/views.ts'
 import type { JobFile } from '../domain/connection.ts'
 import { sha256 } from '../domain/digest.ts'
 import { Refusal } from '../domain/refusal.ts'
@@ -7,6 +7,7 @@ import { count } from '../domain/text.ts'
 import { DAY, instant, systemZone } from '../domain/time.ts'
 import { type Parts, recordHead } from './parts.ts'
 
+const MOST_JOBS_QUEUED = 1000
 export const DEFAULT_DAYS = 7
 const DEFAULT_MODEL_BUDGET: T.ModelBudget = { calls: 20, tokens: 200_000 }
 const DEFAULT_MANUAL_MINUTES = 35
@@ -55,6 +56,41 @@ export function checkPacket({ catalogue, clock }: Parts, packet: T.TaskPacket): 
   }
 }
 
+/** Without the blank ones. A misspelt bound is refused, since it would otherwise bound nothing. */
+export function statedValues(
+  typed: T.FormValues,
+  fields: FormField[],
+  refusal: (key: string, names: string) => string,
+): T.FormValues {
+  const values = Object.fromEntries(Object.entries(typed).filter(([, value]) => value.trim() !== ''))
+  const unknown = Object.keys(values).find((key) => !fields.some(({ name }) => name === key))
+  if (unknown === undefined) return values
+  throw new Refusal('invalid_input', refusal(unknown, fields.map(({ name }) => name).join(', ') || 'nothing'))
+}
+
+/** The stored files of these grants. Null if any is missing, or no longer has its hash. */
+export function filesIn(grants: T.ReadGrant[], stored: (hash: T.Digest) => Uint8Array | undefined): JobFile[] | null {
+  const files = grants.flatMap((grant) => grant.files).map((file) => ({ ...file, bytes: stored(file.sha256) }))
+  return files.every((file): file is JobFile => !!file.bytes && sha256(file.bytes) === file.sha256) ? files : null
+}
+
+/** What kind of job it would be. Refuses a real one with no model to plan it. */
+export function labelsFor(
+  { catalogue, models }: Parts,
+  packet: Pick<T.TaskPacket, 'reads' | 'actions'>,
+): { practice: boolean; plannedByRules: boolean } {
+  const practice = catalogue.usedBy(packet).every((connection) => connection.practice)
+  const plannedByRules = models.inUse() === null
+  if (plannedByRules && !practice)
+    throw new Refusal('model_not_set_up', 'Only the practice job runs without a model. Set one up first.')
+  return { practice, plannedByRules }
+}
+
+export function refuseIfQueueIsFull({ store }: Parts): void {
+  if (store.jobs.countBusy() >= MOST_JOBS_QUEUED)
+    throw new Refusal('queue_full', `${count(MOST_JOBS_QUEUED, 'job')} are already queued. Let some finish first.`)
+}
+
 function grantFrom({ catalogue, store }: Parts, read: T.PacketDraft['reads'][number]): Omit<T.ReadGrant, 'files'> {
   const { name, label, setup, scope: fields = [] } = catalogue.connection(read.connection)
   const known = store.accounts.all().flatMap(({ id, connection }) => (connection === name ? id : []))
@@ -64,13 +100,11 @@ function grantFrom({ catalogue, store }: Parts, read: T.PacketDraft['reads'][num
   if (missing) throw new Refusal('invalid_input', `${label} has no account "${missing}".`)
   if (setup?.oneAccountPerJob && accounts.length > 1)
     throw new Refusal('invalid_input', `A job takes one account of ${label}.`)
-  // A misspelt bound would otherwise leave the job free to read everything.
-  const scope = Object.fromEntries(Object.entries(read.scope ?? {}).filter(([, value]) => value.trim() !== ''))
-  const unknown = Object.keys(scope).find((key) => !fields.some((field) => field.name === key))
-  if (unknown) {
-    const names = fields.map((field) => field.name).join(', ') || 'nothing'
-    throw new Refusal('invalid_input', `${label} can't be limited by "${unknown}". It can be limited by: ${names}.`)
-  }
+  const scope = statedValues(
+    read.scope ?? {},
+    fields,
+    (key, names) => `${label} can't be limited by "${key}". It can be limited by: ${names}.`,
+  )
   const chosen = store.accounts.all().flatMap((account) => (accounts.includes(account.id) ? account.label : []))
   return { connection: name, accounts, ...(setup?.onlyWhenChosen && { chosen }), scope }
 }

@@ -15,6 +15,7 @@ export type EngineEvent =
   /** Something failed that could not be written to the job itself. Null says that it has passed. */
   | { type: 'problem'; message: string | null }
   | { type: 'accounts_changed' }
+  | { type: 'routines_changed' }
   | { type: 'chain_broken' }
   /** All the data has been replaced by a backup's. */
   | { type: 'restored' }

@@ -81,6 +81,11 @@ export class RecordKeeping {
     })
   }
 
+  /** Leaves no copy of what has just been deleted. */
+  scrub(): Promise<void> {
+    return this.#task(null, ({ signal }) => this.#parts.store.custody().scrub(signal))
+  }
+
   backUp(to: Destination): Promise<void> {
     return this.#task('backup', (watch) => this.#parts.store.custody().backUp(to, watch))
   }

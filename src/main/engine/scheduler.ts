@@ -11,6 +11,7 @@ import { failureFrom, stop } from './endings.ts'
 import type { Execution } from './execution.ts'
 import type { Gate } from './gate.ts'
 import type { Parts } from './parts.ts'
+import { Starter } from './routines/starter.ts'
 import { Waiting } from './waiting.ts'
 
 /** Effects are not counted here: an approval never waits behind a slow model. */
@@ -22,9 +23,10 @@ const LOOK_AGAIN_AFTER = MINUTE
 
 /**
  * Moves each job on from whatever state the store says it is in, so recovery is the ordinary path.
- * A job has a lane only while there is something to do for it; all waiting jobs share one timer.
+ * A job has a lane only while there is something to do for it; all waiting jobs and routines share one timer.
  */
 export class Scheduler {
+  readonly routines: Starter
   readonly #parts: Parts
   readonly #gate: Gate
   readonly #execution: Execution
@@ -48,6 +50,7 @@ export class Scheduler {
       later: (jobId) => this.#later(jobId),
       listens: () => this.#started,
     })
+    this.routines = new Starter(parts, { drive: (jobId) => this.drive(jobId), wakeBy: (at) => this.#wakeBy(at) })
   }
 
   /** Takes up all that is unfinished or due, now and from now on. Also for after the machine has slept. */
@@ -55,6 +58,7 @@ export class Scheduler {
     const { jobs } = this.#parts.store
     // Connections do not outlast sleep.
     if (this.#started) this.reconnect()
+    else this.routines.start()
     this.#started = true
     const unfinished = [...jobs.busy(), ...jobs.waiting()]
     for (const jobId of unfinished) this.drive(jobId)
@@ -73,6 +77,7 @@ export class Scheduler {
     const jobIds = this.#waiting.stopListening(accountId)
     this.#parts.accounts.disconnect(accountId)
     for (const jobId of jobIds) this.drive(jobId)
+    this.routines.review()
   }
 
   #later(jobId: Id): void {
@@ -91,6 +96,7 @@ export class Scheduler {
     if (stuck.length > 0) this.#parts.emit({ type: 'problem', message: null })
     for (const jobId of stuck) this.#waiting.markChanged(jobId)
     for (const jobId of [...due, ...stuck]) this.drive(jobId)
+    this.routines.tick(now)
     this.#wakeBy(store.jobs.nextWake(now))
     return due
   }
@@ -147,6 +153,7 @@ export class Scheduler {
     // In the same turn as the last look at the job, so that no call to `drive` can fall between the two.
     this.#lanes.delete(jobId)
     if (inUndoDelay) return
+    this.#reportingProblems(() => this.routines.rested(jobId))
     this.#followers.get(jobId)?.resolve()
     this.#followers.delete(jobId)
   }
@@ -206,6 +213,7 @@ export class Scheduler {
     this.#closing = true
     this.#timer?.cancel()
     this.#waiting.close()
+    this.routines.close()
     for (const run of this.#runs.values()) run.abort()
     await this.#gate.close()
     const grace = new AbortController()

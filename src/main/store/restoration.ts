@@ -5,6 +5,7 @@ import { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
 import { JobChange } from './job-change.ts'
 import { PasscodeTable } from './passcode.ts'
+import { RoutinesTable } from './routines.ts'
 import { SettingsTable } from './settings.ts'
 import { SetupRecord } from './setup-record.ts'
 
@@ -28,6 +29,7 @@ export function prepareToRestore(db: Database, event: RestoreEvent, needs: Needs
     if (current) table.set(current.salt, current.hash)
     else table.remove()
     new SettingsTable(db, setup).update({ watchMode: needs.settings.get().watchMode })
+    new RoutinesTable(db, setup).pauseAll()
 
     const unfinished = db.all<{ id: Id; state: string }>(
       'SELECT id, state FROM jobs WHERE ended = 0 ORDER BY moved_seq',

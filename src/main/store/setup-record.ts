@@ -1,18 +1,25 @@
 import type { Digest } from '../../../schemas/types.generated.ts'
-import type { SetupTable } from '../domain/bookkeeping.ts'
-import { APP_ID } from '../domain/chain.ts'
+import type { Bookkeeping, SetupTable } from '../domain/bookkeeping.ts'
+import { APP_ID, contentHashOf, type Link, linkHash } from '../domain/chain.ts'
 import { sha256 } from '../domain/digest.ts'
 import type { Clock } from '../domain/time.ts'
 import type { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
 
-/** Without an account's last problem and the count of wrong passcodes, which change with no decision behind them. */
+/** Without the last problems and the count of wrong passcodes, which change with no decision behind them. */
 const ROWS: Record<SetupTable, string> = {
   settings: 'SELECT name, value FROM settings ORDER BY name',
   accounts: 'SELECT id, connection, label, typed, settings, choices FROM accounts ORDER BY rowid',
   secrets: 'SELECT name, hex(sealed) FROM secrets ORDER BY name',
   passcode: 'SELECT hex(salt), hex(hash) FROM passcode',
+  routines: `SELECT * FROM (SELECT json_array(id, title, routine, state, due_at, watch_from, caught_up_to, paused_at) FROM routines
+    UNION ALL SELECT json_array(routine_id, sha256) FROM routine_files
+    UNION ALL SELECT json_array(routine_id, identity, arrived_at, started_at) FROM routine_arrivals) ORDER BY 1`,
 }
+
+const LAST_CHANGE = `SELECT seq, job_id AS jobId, kind, at, content_hash AS contentHash, hash, salt, body
+  FROM audit JOIN contents USING (seq)
+  WHERE job_id = ? AND kind = 'setup' AND iif(json_valid(body), body ->> 'table', NULL) = ? ORDER BY seq DESC LIMIT 1`
 
 export const SETUP_TABLES = Object.keys(ROWS) as SetupTable[]
 
@@ -32,6 +39,19 @@ export class SetupRecord {
     this.#db = db
     this.#log = log
     this.#clock = clock
+  }
+
+  /** Whether the table is as the app last left it, by an entry that is intact and that no break has put in doubt. */
+  vouchesFor(table: SetupTable): boolean {
+    const found = tableDigest(this.#db, table)
+    const last = this.#db.get<Link & { hash: Digest; salt: string; body: string }>(LAST_CHANGE, APP_ID, table)
+    if (!last) return found === EMPTY_TABLE
+    return (
+      contentHashOf(last.salt, last.body) === last.contentHash &&
+      linkHash(this.#log.hashAt(last.seq - 1) ?? null, last) === last.hash &&
+      (JSON.parse(last.body) as Bookkeeping['setup']).after === found &&
+      this.#log.breaks().every(({ doubtsBefore = 0 }) => doubtsBefore <= last.seq)
+    )
   }
 
   change(table: SetupTable, work: () => unknown): void {

@@ -15,6 +15,7 @@ import { JobChange } from './job-change.ts'
 import { jobFinding } from './job-check.ts'
 import { type JobRow, Jobs } from './jobs.ts'
 import { PasscodeTable } from './passcode.ts'
+import { RoutinesTable } from './routines.ts'
 import { Search } from './search.ts'
 import { SecretsTable } from './secrets.ts'
 import { SettingsTable } from './settings.ts'
@@ -31,6 +32,7 @@ export interface Store {
   transitions: Transitions
   settings: SettingsTable
   accounts: AccountsTable
+  routines: RoutinesTable
   attention: AttentionTable
   secrets: SecretsTable
   passcode: PasscodeTable
@@ -96,6 +98,7 @@ function storeOn(db: Database, folder: string, options: StoreOptions): Store {
     }),
     settings,
     accounts: new AccountsTable(db, setup),
+    routines: new RoutinesTable(db, setup),
     attention: new AttentionTable(db, log, clock),
     secrets: new SecretsTable(db, setup),
     passcode,

@@ -30,7 +30,16 @@ const ofNoJob = (table: string, where = ''): string =>
 /** Rows that no job's own check would come across. */
 const STRAYS: [table: string, sql: string][] = [
   ['jobs', ofNoJob('audit', `AND job_id <> '${APP_ID}'`)],
-  ...['requests', 'decisions', 'attention', 'runs', 'files'].map((table): [string, string] => [table, ofNoJob(table)]),
+  ...['requests', 'decisions', 'attention', 'runs', 'files', 'routine_runs'].map((table): [string, string] => [
+    table,
+    ofNoJob(table),
+  ]),
+  [
+    'routine_runs',
+    `SELECT id AS jobId, NOT erased AND (SELECT routine_id FROM routine_runs WHERE job_id = id) IS NOT (
+       SELECT iif(json_valid(body), body ->> '$.routine.id', NULL) FROM audit JOIN contents USING (seq)
+       WHERE job_id = id AND kind = 'packet' LIMIT 1) AS stray FROM jobs`,
+  ],
   ['attempts', 'SELECT NULL AS jobId, decision_id NOT IN (SELECT id FROM decisions) AS stray FROM attempts'],
   ['contents', 'SELECT NULL AS jobId, seq NOT IN (SELECT seq FROM audit) AS stray FROM contents'],
 ]
@@ -45,8 +54,8 @@ export function* checkStrays(db: Database): Check {
 }
 
 export function* checkFiles(db: Database): Check {
-  const files = db.each<{ jobId: Id; sha256: Digest; bytes: Buffer }>(
-    'SELECT job_id AS jobId, sha256, bytes FROM files',
+  const files = db.each<{ jobId: Id | null; sha256: Digest; bytes: Buffer }>(
+    'SELECT job_id AS jobId, sha256, bytes FROM files UNION ALL SELECT NULL, sha256, bytes FROM routine_files',
   )
   for (const { jobId, sha256, bytes } of files) {
     const hash = createHash('sha256')
@@ -54,7 +63,9 @@ export function* checkFiles(db: Database): Check {
       yield null
       hash.update(bytes.subarray(start, start + SLICE))
     }
-    yield hash.digest('hex') === sha256 ? null : rowsFinding('files', jobId)
+    if (hash.digest('hex') === sha256) yield null
+    else
+      yield jobId === null ? unplaced('A file of a routine was changed outside the app.') : rowsFinding('files', jobId)
   }
 }
 

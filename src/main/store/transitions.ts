@@ -36,10 +36,12 @@ export class Transitions {
     this.#committed(jobId)
   }
 
+  /** `alongside` is whatever must be written with the job or not at all. */
   createJob(
     packet: T.TaskPacket,
     files: JobFile[],
     labels: { practice: boolean; plannedByRules: boolean; activeMs: number },
+    alongside?: () => void,
   ): void {
     this.#commit(packet.jobId, (change) => {
       change.append({ kind: 'packet', body: packet })
@@ -48,6 +50,7 @@ export class Transitions {
       change.create({ title, headline: WORKING, practice, plannedByRules }, labels.activeMs, packet.manualMinutes)
       for (const file of files)
         this.#db.run('REPLACE INTO files VALUES (?, ?, ?)', packet.jobId, file.sha256, file.bytes)
+      alongside?.()
     })
   }
 

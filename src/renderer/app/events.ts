@@ -3,19 +3,21 @@ import { subscribe } from '../data/bridge.ts'
 import { reloadLock } from '../data/lock.ts'
 import { keys, refresh } from '../data/queries.ts'
 import { navigate, openJob, PLACES } from '../data/route.ts'
+import { ROUTINES } from '../data/routines.ts'
 import { runCommand } from '../ui/commands.ts'
 
 /** The lock comes first, or locking would show each of the others being refused. */
 async function onAppChanged(): Promise<void> {
   if ((await reloadLock()) === 'locked') return
   for (const key of [keys.status, keys.settings, keys.model, keys.connections, keys.readyMade]) refresh(key)
-  for (const key of [keys.decider, keys.usage]) refresh(key)
+  for (const key of [keys.decider, keys.usage, ROUTINES]) refresh(key)
 }
 
 function onEvent(event: AppEvent): void {
   switch (event.type) {
     case 'jobs_changed':
       refresh(keys.lists)
+      refresh(ROUTINES)
       refresh(keys.timeSaved)
       refresh(keys.usage)
       for (const jobId of event.jobIds) refresh(keys.job(jobId))

@@ -1,4 +1,5 @@
-import type { Connection } from '../../domain/connection.ts'
+import type { Connection, Post } from '../../domain/connection.ts'
+import { Refusal } from '../../domain/refusal.ts'
 import type { Network } from '../public-web.ts'
 import { readAttachment } from './attachments.ts'
 import { mailHolder } from './holder.ts'
@@ -13,6 +14,7 @@ import { Scope, SCOPE_FIELDS } from './scope.ts'
 import { searchMail } from './search.ts'
 import { checkSmtp, sendMail } from './send/index.ts'
 import { mailSetup } from './setup.ts'
+import { mailTrigger } from './trigger.ts'
 import { unsubscribe } from './unsubscribe/index.ts'
 
 export interface MailOptions {
@@ -25,6 +27,19 @@ export function mail({ network, pace }: MailOptions = {}): Connection {
   const mailbox = new Mailbox()
   const letters = new Letters(mailbox)
   const listeners = new Set<Listener>()
+  const post: Post = {
+    opensWith: 'read_mail',
+    lettersSince: (accountId, since, accounts, signal) => letters.since({ accountId, accounts, signal }, since),
+    listen(accountId, accounts, changed) {
+      const listener = new Listener(accountId, accounts, changed, pace)
+      listeners.add(listener)
+      listener.start()
+      return () => {
+        listeners.delete(listener)
+        listener.stop()
+      }
+    },
+  }
   return {
     name: 'mail',
     label: 'Mail',
@@ -38,22 +53,17 @@ export function mail({ network, pace }: MailOptions = {}): Connection {
     actions: [sendMail(mailbox), moveMail(mailbox), unsubscribe(mailbox, network), answerInvitation(mailbox)],
     holder: mailHolder(mailbox),
 
-    post: {
-      opensWith: 'read_mail',
-      lettersSince: (accountId, since, accounts, signal) => letters.since({ accountId, accounts, signal }, since),
-      listen(accountId, accounts, changed) {
-        const listener = new Listener(accountId, accounts, changed, pace)
-        listeners.add(listener)
-        listener.start()
-        return () => {
-          listeners.delete(listener)
-          listener.stop()
-        }
-      },
-    },
+    post,
+    trigger: mailTrigger(letters, post),
 
-    checkPacket({ reads, zone }) {
-      for (const { connection, scope } of reads) if (connection === 'mail') new Scope(scope, zone, [])
+    checkPacket({ reads, zone, routine }) {
+      const { scope = {} } = reads.find(({ connection }) => connection === 'mail') ?? {}
+      new Scope(scope, zone, [])
+      if (routine && scope.until)
+        throw new Refusal(
+          'invalid_input',
+          `A job that reads only mail until ${scope.until} can't repeat: later runs would find nothing new. Write it without that limit.`,
+        )
     },
 
     disconnect(accountId) {

@@ -1,9 +1,9 @@
 // What others have sent. Each mail is fetched once; a folder that has not changed costs one command.
 import type { Id, Letter } from '../../../../schemas/types.generated.ts'
 import { SECOND } from '../../domain/time.ts'
-import { keptFolders } from './folders.ts'
+import { type Folder, keptFolders } from './folders.ts'
 import type { Mailbox } from './mailbox.ts'
-import { identityOf, letterOf } from './message.ts'
+import { type Head, identityOf, letterOf } from './message.ts'
 import { mayBeReport } from './nature.ts'
 import { around } from './scope.ts'
 import type { Session } from './session.ts'
@@ -12,12 +12,26 @@ import { type Access, settingsOf } from './settings.ts'
 // Enough to reach the headers of the mail that a report returns.
 const START_OF_REPORT = 2 ** 20
 
+interface Known {
+  identity: string
+  letter: Required<Letter>
+  head: Pick<Head, 'answers' | 'messageId' | 'from' | 'subject' | 'at' | 'folder'>
+}
+
+type Test = (mail: Known, folder: Folder, all: Folder[]) => boolean
+
+function knownAs(mail: Head): Known {
+  const { answers, messageId, from, subject, at, folder } = mail
+  const [identity, head] = [identityOf(mail), { answers, messageId, from, subject, at, folder }]
+  return { identity, letter: { identity, ...letterOf(mail) }, head }
+}
+
 interface Remembered {
   validity: bigint
   /** Changes whenever a mail comes or goes. */
   state: string
   since: number
-  mails: Map<number, { identity: string; letter: Letter }>
+  mails: Map<number, Known>
 }
 
 async function catchUp(session: Session, path: string, since: number, before?: Remembered): Promise<Remembered> {
@@ -32,7 +46,7 @@ async function catchUp(session: Session, path: string, since: number, before?: R
   const unknown = uids.filter((uid) => !mails.has(uid))
   for (const head of await session.heads(path, unknown)) {
     const whole = mayBeReport(head) ? await session.mail(head.id, START_OF_REPORT) : head
-    if (whole) mails.set(head.uid, { identity: identityOf(whole), letter: letterOf(whole) })
+    if (whole) mails.set(head.uid, knownAs(whole))
   }
   return { validity, state, since: earliest, mails }
 }
@@ -45,22 +59,25 @@ export class Letters {
     this.#mailbox = mailbox
   }
 
-  /** Oldest first. */
-  async since(access: Access, since: number): Promise<Letter[]> {
+  /** Oldest first. Without a test, all that is not from the account itself. */
+  async since(access: Access, since: number, test?: Test): Promise<Required<Letter>[]> {
     const { address } = settingsOf(access)
+    const counts: Test = test ?? (({ letter }) => letter.from !== address)
     // A server keeps the time of arrival in whole seconds.
     const start = Math.floor(since / SECOND) * SECOND
     const folders = this.#accounts.get(access.accountId) ?? new Map<string, Remembered>()
     this.#accounts.set(access.accountId, folders)
     return this.#mailbox.use(access, async (session) => {
-      const letters = new Map<string, Letter>()
-      for (const { path, role } of keptFolders(await session.folders())) {
+      const letters = new Map<string, Required<Letter>>()
+      const all = await session.folders()
+      for (const kept of keptFolders(all)) {
+        const { path, role } = kept
         if (role === 'Sent') continue
         const folder = await catchUp(session, path, start, folders.get(path))
         folders.set(path, folder)
-        for (const { identity, letter } of folder.mails.values())
-          if (letter.from !== address && Date.parse(letter.at) >= start && !letters.has(identity))
-            letters.set(identity, letter)
+        for (const mail of folder.mails.values())
+          if (Date.parse(mail.letter.at) >= start && !letters.has(mail.identity) && counts(mail, kept, all))
+            letters.set(mail.identity, mail.letter)
       }
       return [...letters.values()].toSorted((a, b) => a.at.localeCompare(b.at))
     })

@@ -61,9 +61,9 @@ export function referringTo(texts: string[]): SearchObject[] {
   ])
 }
 
-const itemsOf = (list = ''): string[] => list.split('\n').flatMap((item) => item.trim() || [])
+export const itemsOf = (list = ''): string[] => list.split('\n').flatMap((item) => item.trim() || [])
 
-function senderFrom(typed: string): string {
+export function senderFrom(typed: string): string {
   const sender = (typed.includes('@') ? typed : `@${typed}`).toLowerCase()
   if (/^[^\s@<>,;*]*@[^\s@<>,;*]+\.[^\s@<>,;*]+$/.test(sender)) return sender
   throw new Refusal('invalid_input', `"${clip(typed, 100)}" is neither an address nor a domain such as @example.org.`)
@@ -99,7 +99,7 @@ export class Scope {
     return !this.namesFolders || this.#folders.some((name) => folderNamed(all, name)?.path === path)
   }
 
-  allows(head: Head, all: Folder[]): boolean {
+  allows(head: Pick<Head, 'answers' | 'messageId' | 'from' | 'at' | 'folder'>, all: Folder[]): boolean {
     const keys = [...head.answers, keyOf(head.messageId ?? '')]
     if (this.#sent.some((key) => keys.includes(key))) return true
     const isFromSender = this.#senders.length === 0 || matchesAddress(this.#senders, head.from.address)

@@ -1,7 +1,7 @@
 // When the person is told of something, and when that is taken back. No Electron here.
 import type { Ask } from '../../../../schemas/api.ts'
 import type { Id } from '../../../../schemas/types.generated.ts'
-import type { JobPage, JobSummary } from '../../../../schemas/views.ts'
+import type { JobPage, JobSummary, JobView } from '../../../../schemas/views.ts'
 import type { App } from '../../api/app.ts'
 import type { Client } from '../../api/client.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
@@ -147,7 +147,7 @@ export class Announcer {
         throw error
       })
       const isReminder = this.#reminders.delete(jobId)
-      if (view) this.#update(view.job, isReminder)
+      if (view) this.#update(view, isReminder)
       else this.#forget(jobId)
     }
     if (this.#changed.size > 0) return this.#passBy(this.#parts.clock.now())
@@ -159,15 +159,18 @@ export class Announcer {
     else if (untold.length > 0) await this.#tell(untold, discretion)
   }
 
-  #isWorthTelling({ state, request, updatedAt }: JobSummary): boolean {
+  #isWorthTelling({ job, packet, requests }: JobView): boolean {
+    const { state, request, updatedAt } = job
     if (request) return request.snoozedUntil === null
     if (state === 'rejected' || state === 'cancelled' || Date.parse(updatedAt) < this.#startedAt) return false
-    return state === 'stopped' || hasEnded(state)
+    // Nobody is waiting to hear of a routine's run that had nothing to ask.
+    return state === 'stopped' || (hasEnded(state) && !(packet?.routine && requests.length === 0))
   }
 
-  #update(job: JobSummary, isReminder: boolean): void {
+  #update(view: JobView, isReminder: boolean): void {
+    const { job } = view
     const known = this.#matters.get(job.id)
-    const isWorthTelling = this.#isWorthTelling(job)
+    const isWorthTelling = this.#isWorthTelling(view)
     if (known && isWorthTelling && !isReminder && isSameMatter(known.job, job)) return
     this.#forget(job.id)
     if (isWorthTelling) this.#matters.set(job.id, { job, isReminder, isTold: false, shownAs: null, drawnUnder: null })

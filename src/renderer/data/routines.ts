@@ -1,0 +1,36 @@
+import { keepPreviousData, useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import type { RoutineView, ScheduleReading, TriggerView } from '../../../schemas/routine-views.ts'
+import type { Id, Zone } from '../../../schemas/types.generated.ts'
+import { ask } from './bridge.ts'
+import type { JobList } from './queries.ts'
+
+export const ROUTINES = ['routines'] as const
+
+export function useRoutines(): UseQueryResult<RoutineView[]> {
+  return useQuery({ queryKey: ROUTINES, queryFn: () => ask('routines.list', {}), gcTime: 0 })
+}
+
+export function useRuns(routineId: Id): JobList {
+  return useInfiniteQuery({
+    queryKey: [...ROUTINES, routineId],
+    queryFn: ({ pageParam }) => ask('routines.runs', { routineId, cursor: pageParam }),
+    initialPageParam: 0,
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.jobs),
+    gcTime: 0,
+  })
+}
+
+export function useTriggers(): UseQueryResult<TriggerView[]> {
+  return useQuery({ queryKey: ['triggers'], queryFn: () => ask('routines.triggers', {}) })
+}
+
+export function useScheduleReading(words: string, zone: Zone): UseQueryResult<ScheduleReading> {
+  return useQuery({
+    queryKey: ['schedule', words, zone],
+    queryFn: () => ask('routines.preview', { words, zone }),
+    enabled: words.trim() !== '',
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  })
+}
