@@ -3,6 +3,7 @@ import { type Message, Model, type ModelStreamEvent } from '@strands-agents/sdk'
 import { Run } from '../src/main/agent/run.ts'
 import { App } from '../src/main/api/app.ts'
 import type { ActionKind, Connection } from '../src/main/domain/connection.ts'
+import { systemZone } from '../src/main/domain/time.ts'
 
 const ACTION = { provider: 'garage-a', slot: '2027-01-08T09:00', price: 150 }
 const SLOTS = [ACTION, { provider: 'garage-b', slot: '2027-01-08T14:00', price: 140 }]
@@ -116,6 +117,8 @@ export async function open(
   const ask = app.through('cli')
   const packet = {
     objective: 'Book my annual car service under $180, in the morning.',
+    // As the window's form sends it.
+    zone: systemZone(),
     reads: [{ connection: 'garage' }],
     actions: ['garage.book'],
     limits: { spendUnder: { minor: 18_000, currency: 'USD' } },

@@ -74,7 +74,9 @@ export class History {
   }
 
   all<Kind extends EntryKind>(kind: Kind): EntryBodies[Kind][] {
-    return this.entries.flatMap((entry) => (entry.kind === kind ? [entry.body as EntryBodies[Kind]] : []))
+    return this.entries
+      .filter((entry) => entry.kind === kind)
+      .map((entry) => (entry as Entry).body as EntryBodies[Kind])
   }
 
   last<Kind extends EntryKind>(kind: Kind): EntryBodies[Kind] | null {
@@ -104,6 +106,8 @@ export class History {
   }
 
   get rounds(): Round[] {
+    const claims = this.all('claim')
+    if (claims.length === 0) return []
     const receipts = new Map(this.all('receipt').map((receipt) => [receipt.actionKey, receipt]))
     const attempts = new Map(
       this.entries.flatMap((entry) => {
@@ -113,7 +117,7 @@ export class History {
         return (keys ?? []).map((key) => [key, Date.parse(entry.at)])
       }),
     )
-    return this.all('claim').map((claim) => {
+    return claims.map((claim) => {
       const decision = this.record('decision', claim.decisionId)
       const request = this.record('request', claim.requestId)
       const option = request.options.find(({ actions }) => actions.some(({ key }) => key === claim.actionKeys[0]))

@@ -13,6 +13,8 @@ const LONGEST_WAIT = 3 * DAY
 /** The facts behind an unknown outcome do not go stale, and the person may have to ask someone. */
 const LONGEST_WAIT_TO_SETTLE = 30 * DAY
 
+const inWords = new Intl.ListFormat('en')
+
 const GAPS = {
   restored:
     'This may already have happened: the job was restored from a backup, and nothing done since then is on its record.',
@@ -96,8 +98,9 @@ export function requestToAct(
     terms.flat().some(({ starts }) => starts) && 'takes your time',
     terms.flat().some(({ recipients }) => recipients?.length) && 'speaks for you',
   ].filter((ground) => ground !== false)
+  const blank = blankRequest(parts, history, Math.min(latestExpiry(parts, history), lastChance))
   const warnings = [
-    ...standingWarnings(parts, history),
+    ...blank.warnings,
     ...flagged,
     ...warningsOf(options),
     ...history.currentEvidence.flatMap((each) => each.warnings),
@@ -106,11 +109,11 @@ export function requestToAct(
     why ? { text, reason: why, source } : [],
   )
   return {
-    ...blankRequest(parts, history, Math.min(latestExpiry(parts, history), lastChance)),
+    ...blank,
     kind: 'act',
     question:
       options.length > 1 ? `Which of these ${count(options.length, 'option')} do you want?` : 'Do you want this done?',
-    whyYours: `It ${new Intl.ListFormat('en').format(grounds) || 'is done in your name'}.`,
+    whyYours: `It ${inWords.format(grounds) || 'is done in your name'}.`,
     options,
     recommendation: options[0] ? { optionId: options[0].id, reason: clip(reason, 2000) } : null,
     ruledOut: ruledOut.slice(0, 50),

@@ -62,7 +62,7 @@ export function jobView({ store, catalogue, clock }: Parts, jobId: Id): JobView 
       const found = states.get(request.id)
       return found ? [{ ...request, digest: found.digest, state: found.state }] : []
     })
-    const pendingId = store.jobs.pendingDecision(jobId)?.id
+    const pendingId = row.state === 'approved' ? store.jobs.pendingDecision(jobId)?.id : undefined
     return {
       ...viewOfRecord(history, row.state, catalogue),
       job: summaryOf(row),

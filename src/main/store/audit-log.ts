@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { AlteredEntry, Entry, EntryKind, Step } from '../../../schemas/entries.ts'
+import type { Entry, EntryKind, Step } from '../../../schemas/entries.ts'
 import type { Restore } from '../../../schemas/history-views.ts'
 import type { Digest, Id, ModelCallEvent } from '../../../schemas/types.generated.ts'
 import { type Bookkeeping, type Finding, isBookkeeping } from '../domain/bookkeeping.ts'
@@ -10,6 +10,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { instant } from '../domain/time.ts'
 import { entryProblem } from '../domain/validation.ts'
 import type { Database } from './database.ts'
+import { frozen, type Story } from './memory.ts'
 
 interface StoredEntry extends Link {
   hash: Digest
@@ -29,14 +30,18 @@ function intactBody(row: StoredEntry): string | null {
 }
 
 /** An erased job's story begins at its tombstone. Bookkeeping is left out, unless it has been altered. */
-function storyOf(rows: StoredEntry[]): (Entry | AlteredEntry)[] {
-  const tombstone = rows.findLastIndex((row) => row.kind === 'erasure' && intactBody(row) !== null)
-  return rows.slice(Math.max(tombstone, 0)).flatMap((row): Entry | AlteredEntry | [] => {
-    const { seq, kind } = row
-    const body = intactBody(row)
-    if (body === null) return { seq, at: shownTime(row.at), kind: 'altered', was: kind }
-    return isBookkeeping(kind) ? [] : ({ seq, at: instant(row.at), kind, body: JSON.parse(body) } as Entry)
-  })
+function extend(story: Story, { seq, kind, at }: Link, body: string | null): void {
+  if (body === null) return void story.entries.push(frozen({ seq, at: shownTime(at), kind: 'altered', was: kind }))
+  if (kind === 'state') story.run = (JSON.parse(body) as Bookkeeping['state']).run ?? story.run
+  if (isBookkeeping(kind)) return
+  if (kind === 'erasure') story.entries = []
+  story.entries.push(frozen({ seq, at: instant(at), kind, body: JSON.parse(body) } as Entry))
+}
+
+function storyOf(rows: StoredEntry[]): Story {
+  const story: Story = { entries: [], run: undefined }
+  for (const row of rows) extend(story, row, intactBody(row))
+  return story
 }
 
 /** An altered time may be beyond what a date can hold. */
@@ -51,9 +56,10 @@ const ENTRIES = `
   LEFT JOIN audit AS before ON before.seq = entry.seq - 1
   LEFT JOIN contents ON contents.seq = entry.seq`
 
-const AGENT_WORK: EntryKind[] = ['evidence', 'model_call', 'correction', 'advice']
+const AGENT_WORK: string[] = ['evidence', 'model_call', 'correction', 'advice'] satisfies EntryKind[]
+const WITHOUT_AGENT_WORK = `entry.job_id = ? AND entry.kind NOT IN ('${AGENT_WORK.join("', '")}')`
 
-/** The append-only, hash-chained record of every step. Each entry is checked against its link as it is read. */
+/** The append-only, hash-chained record of every step. Each entry is checked against its link as it is read from disk. */
 export class AuditLog {
   readonly #db: Database
   readonly #mayAppend: boolean
@@ -84,6 +90,13 @@ export class AuditLog {
     this.#db.run('INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?)', link.seq, jobId, kind, at, link.contentHash, hash)
     // A chain that was cut may have left contents behind, and they must not keep the cut off the record.
     this.#db.run('REPLACE INTO contents VALUES (?, ?, ?)', link.seq, salt, text)
+    const { memory } = this.#db
+    memory.tip = { seq: link.seq, hash }
+    const story = memory.stories.get(jobId)
+    if (story) {
+      extend(story, link, text)
+      memory.storyCharacters += text.length
+    }
     return text
   }
 
@@ -100,7 +113,8 @@ export class AuditLog {
   }
 
   tip(): Tip {
-    return this.#db.get<Tip>('SELECT seq, hash FROM audit ORDER BY seq DESC LIMIT 1') ?? { seq: 0, hash: GENESIS }
+    const sql = 'SELECT seq, hash FROM audit ORDER BY seq DESC LIMIT 1'
+    return (this.#db.memory.tip ??= this.#db.get<Tip>(sql) ?? { seq: 0, hash: GENESIS })
   }
 
   hashAt(seq: number): Digest | undefined {
@@ -116,21 +130,33 @@ export class AuditLog {
     return this.#db.all(`${ENTRIES} WHERE ${where} ORDER BY entry.seq`, ...values)
   }
 
+  #story(jobId: Id): Story {
+    const { memory } = this.#db
+    const known = memory.stories.get(jobId)
+    if (known) return known
+    const rows = this.#entries('entry.job_id = ?', jobId)
+    const story = storyOf(rows)
+    memory.stories.set(jobId, story)
+    for (const { body, hash } of rows) memory.storyCharacters += (body ?? hash).length
+    return story
+  }
+
   history(jobId: Id): History {
-    return new History(jobId, storyOf(this.#entries('entry.job_id = ?', jobId)))
+    return new History(jobId, [...this.#story(jobId).entries])
   }
 
   /** Without the agent's reads and turns, which are most of a job's bytes and which the gate never looks at. */
   decisions(jobId: Id): History {
-    const where = `entry.job_id = ? AND entry.kind NOT IN ('${AGENT_WORK.join("', '")}')`
-    return new History(jobId, storyOf(this.#entries(where, jobId)))
+    const { entries } = this.#db.memory.stories.get(jobId) ?? storyOf(this.#entries(WITHOUT_AGENT_WORK, jobId))
+    return new History(
+      jobId,
+      entries.filter((entry) => !AGENT_WORK.includes(entry.kind === 'altered' ? entry.was : entry.kind)),
+    )
   }
 
   /** The digest that the job's saved run must have. */
   runDigest(jobId: Id): Digest | undefined {
-    return this.#entries(`entry.job_id = ? AND entry.kind = 'state'`, jobId)
-      .map((row) => (JSON.parse(intactBody(row) ?? '{}') as Bookkeeping['state']).run)
-      .findLast((run) => run !== undefined)
+    return this.#story(jobId).run
   }
 
   /** Oldest first. */
@@ -146,13 +172,14 @@ export class AuditLog {
 
   /** Oldest first. One whose entry was altered is left out, and is a finding of the chain's check. */
   restores(): Restore[] {
-    return storyOf(this.#entries(`entry.kind = 'restore' AND entry.job_id = ?`, APP_ID)).flatMap((entry) =>
+    return storyOf(this.#entries(`entry.kind = 'restore' AND entry.job_id = ?`, APP_ID)).entries.flatMap((entry) =>
       entry.kind === 'restore' ? { at: entry.at, ...entry.body } : [],
     )
   }
 
   /** Why the record may not hold all that was done for a job, if it may not. */
   gapIn(jobId: Id): 'restored' | 'altered' | null {
+    if (!this.#db.get(`SELECT 1 FROM audit WHERE kind = 'break' OR kind = 'restore'`)) return null
     const began = this.firstSeq(jobId)
     if (this.#db.get(`SELECT 1 FROM audit WHERE kind = 'restore' AND seq > ?`, began)) return 'restored'
     return this.breaks().some(({ doubtsBefore = 0 }) => began < doubtsBefore) ? 'altered' : null

@@ -1,6 +1,7 @@
 import type Sqlite from 'better-sqlite3'
 import { restoring } from '../domain/refusal.ts'
 import { OPEN, storageError } from './database-file.ts'
+import { Memory } from './memory.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 
 const PAGES_AT_ONCE = 256
@@ -19,6 +20,10 @@ export class Database {
   readonly #db: Sqlite.Database
   readonly #statements = new Map<string, Sqlite.Statement>()
   readonly #transaction: Sqlite.Transaction<(work: () => unknown) => unknown>
+  #memory = new Memory()
+  #dataVersion: unknown
+  /** Inside a transaction, which no other connection's commit can reach. */
+  #isIsolated = false
 
   constructor(file: string, use: keyof typeof OPEN = 'live') {
     try {
@@ -26,7 +31,34 @@ export class Database {
     } catch (error) {
       throw storageError(error, file)
     }
-    this.#transaction = this.#db.transaction((work) => work())
+    this.#transaction = this.#db.transaction((work) => {
+      const wasIsolated = this.#isIsolated
+      this.#noticeOtherWriters()
+      this.#isIsolated = true
+      try {
+        return work()
+      } finally {
+        this.#isIsolated = wasIsolated
+      }
+    })
+  }
+
+  /** As true as SQLite's own cache of pages, since the same signal empties both. Take it afresh for each use. */
+  get memory(): Memory {
+    this.#noticeOtherWriters()
+    if (this.#memory.isFull) this.forget()
+    return this.#memory
+  }
+
+  #noticeOtherWriters(): void {
+    if (this.#isIsolated) return
+    const version = this.#use('PRAGMA data_version', (statement) => statement.pluck().get())
+    if (version !== this.#dataVersion) this.forget()
+    this.#dataVersion = version
+  }
+
+  forget(): void {
+    this.#memory = new Memory()
   }
 
   get file(): string {
@@ -44,8 +76,8 @@ export class Database {
 
   #use<Value>(sql: string, work: (statement: Sqlite.Statement) => Value): Value {
     return this.#guard(() => {
-      const statement = this.#statements.get(sql) ?? this.#db.prepare(sql)
-      this.#statements.set(sql, statement)
+      let statement = this.#statements.get(sql)
+      if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
       return work(statement)
     })
   }
@@ -83,18 +115,26 @@ export class Database {
 
   write<Value>(work: () => Value): Value {
     this.#assertNotFrozen()
-    const watcher = this.#db.inTransaction ? null : this.watcher
+    const watcher = this.#isIsolated ? null : this.watcher
     watcher?.beforeWrite()
-    const [value, committed] = this.#guard(
-      () => this.#transaction.immediate(() => [work(), watcher?.beforeCommit()]) as [Value, (() => void) | undefined],
-    )
+    const [value, committed] = this.#within('immediate', () => [work(), watcher?.beforeCommit()] as const)
     committed?.()
     return value
   }
 
   /** Several queries that see one moment, while another process may be writing. */
   read<Value>(work: () => Value): Value {
-    return this.#guard(() => this.#transaction.deferred(work) as Value)
+    return this.#within('deferred', work)
+  }
+
+  #within<Value>(mode: 'immediate' | 'deferred', work: () => Value): Value {
+    try {
+      return this.#transaction[mode](work) as Value
+    } catch (error) {
+      // Memory may hold what has just been rolled back.
+      this.forget()
+      throw storageError(error, this.file)
+    }
   }
 
   /** Refuses every write through this connection until `work` is done. */

@@ -25,6 +25,7 @@ export function eraseJob(db: Database, change: JobChange, job: JobRow, by: Actor
   change.append({ kind: 'erasure', body: { by } })
   change.set({ ...kept, title: 'Erased job', headline: 'All that it held was erased.', owesClosingWords: 0, erased: 1 })
   change.seal()
+  db.forget()
 }
 
 /** Deleted rows are overwritten in their pages, but the write-ahead log still has those pages as they were. */

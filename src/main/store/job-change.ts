@@ -7,7 +7,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { nextWake } from '../domain/states.ts'
 import type { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
-import type { DecisionRow } from './jobs.ts'
+import { type DecisionRow, jobRow, type JobRow } from './jobs.ts'
 
 /** What the agent has done since its last save. */
 export interface Progress {
@@ -30,6 +30,8 @@ export const JOB_COLUMNS: Record<keyof JobFields, string> = {
   archived: 'archived',
   erased: 'erased',
 }
+
+const NO_REQUEST = { requestId: null, expiresAt: null, snoozedUntil: null }
 
 /** The writes that transitions are made of, on one job inside one transaction. Each checks the state that it leaves. */
 export class JobChange {
@@ -75,6 +77,13 @@ export class JobChange {
     const columns = Object.keys(fields).map((field) => `${JOB_COLUMNS[field as keyof JobFields]} = ?`)
     this.#db.run(`UPDATE jobs SET ${columns.join(', ')} WHERE id = ?`, ...Object.values(fields), this.#jobId)
     this.#written.job = { ...this.#written.job, ...fields }
+    this.#remember(fields)
+  }
+
+  #remember(fields: Partial<JobRow>): void {
+    const { rows } = this.#db.memory
+    const row = rows.get(this.#jobId)
+    if (row) rows.set(this.#jobId, { ...row, ...fields })
   }
 
   /** With null, ends the snooze. */
@@ -86,13 +95,13 @@ export class JobChange {
   }
 
   expect(...states: JobState[]): void {
-    const state = this.#db.get<{ state: JobState }>('SELECT state FROM jobs WHERE id = ?', this.#jobId)?.state
+    const state = jobRow(this.#db, this.#jobId)?.state
     if (!state || !states.includes(state)) throw new Refusal('wrong_state', 'The job has moved on. Look at it again.')
   }
 
   /** Call after the entries that cause the move have been appended. */
-  move(state: JobState, headline: string, wakeAt: number | null = null): void {
-    this.set({ state, headline, wakeAt, updatedAt: this.now, owesClosingWords: 0, movedSeq: this.#log.tip().seq })
+  move(state: JobState, headline: string, wakeAt: number | null = null, owesClosingWords: 0 | 1 = 0): void {
+    this.set({ state, headline, wakeAt, updatedAt: this.now, owesClosingWords, movedSeq: this.#log.tip().seq })
   }
 
   keep({ steps, run }: Progress): void {
@@ -113,6 +122,7 @@ export class JobChange {
       expiresAt,
       request.urgency ?? null,
     )
+    this.#remember({ requestId: request.id, expiresAt })
     this.awaitDecision(request)
   }
 
@@ -130,6 +140,8 @@ export class JobChange {
       this.#db.run('UPDATE requests SET state = ?, snoozed_until = NULL WHERE id = ? AND state = ?', to, id, from) !== 1
     )
       throw new Refusal('already_decided', 'This request is no longer open.')
+    if (to === 'open') this.#db.memory.rows.delete(this.#jobId)
+    else this.#remember(NO_REQUEST)
   }
 
   decide(decision: T.HumanDecision, state: DecisionRow['state'], request: RequestState = 'decided'): void {
@@ -156,6 +168,7 @@ export class JobChange {
       { jobId: this.#jobId },
     )
     this.#db.run(`UPDATE decisions SET state = 'lapsed' WHERE job_id = ? AND state = 'pending'`, this.#jobId)
+    this.#remember(NO_REQUEST)
   }
 
   stop(stop: T.Stop): void {
@@ -167,7 +180,6 @@ export class JobChange {
   /** With `owesClosingWords`, the saved run is resumed once more, for those alone. */
   end(report: T.Report, owesClosingWords = false): void {
     this.append({ kind: 'report', body: report })
-    this.move(report.outcome, report.headline)
-    if (owesClosingWords) this.set({ owesClosingWords: 1 })
+    this.move(report.outcome, report.headline, null, owesClosingWords ? 1 : 0)
   }
 }

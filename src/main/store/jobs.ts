@@ -53,6 +53,13 @@ function found<Row>(row: Row | undefined, what: string, id: string): Row {
   return row
 }
 
+export function jobRow(db: Database, id: Id): Readonly<JobRow> | undefined {
+  const { rows } = db.memory
+  const row = rows.get(id) ?? db.get<JobRow>(`${JOBS} WHERE jobs.id = ?`, id)
+  if (row) rows.set(id, row)
+  return row
+}
+
 /** Queries on the state of jobs. */
 export class Jobs {
   readonly #db: Database
@@ -61,8 +68,8 @@ export class Jobs {
     this.#db = db
   }
 
-  get(id: Id): JobRow {
-    return found(this.#db.get<JobRow>(`${JOBS} WHERE jobs.id = ?`, id), 'job', id)
+  get(id: Id): Readonly<JobRow> {
+    return found(jobRow(this.#db, id), 'job', id)
   }
 
   page(group: Group, cursor: number | undefined, limit: number, now: number): { rows: JobRow[]; next: number | null } {

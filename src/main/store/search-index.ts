@@ -7,8 +7,8 @@ import { type Facts, factsOf, originOf, tombstoneFacts, wordsOf } from './search
 import { firstTermFrom } from './search-query.ts'
 import { termsOf } from './search-terms.ts'
 
-/** Long enough for a burst of commits to be indexed together. */
-const DELAY_MS = 1000
+/** Indexing waits for a lull this long, so that it holds up no job and takes a burst of steps together. */
+const LULL_MS = 1000
 /** The work of one transaction, in bytes of records. Taking up a job costs about as much as `JOB_BYTES` of them. */
 const SLICE_BYTES = 32_000
 const JOB_BYTES = 6000
@@ -44,14 +44,14 @@ export class SearchIndex {
   catchUpSoon(): void {
     if (this.#closed) return
     // A fault here loses nothing. The next search meets it again, and has someone to tell.
-    this.#timer ??= setTimeout(() => void this.#inBackground().catch(() => {}), DELAY_MS).unref()
+    this.#timer = this.#timer?.refresh() ?? setTimeout(() => void this.#inBackground().catch(() => {}), LULL_MS).unref()
   }
 
   async #inBackground(): Promise<void> {
     this.#timer = undefined
-    // An action under way goes first. The commit that ends it sets the timer again.
+    // An action under way goes first, and any commit ends the lull. Either way the timer is set again.
     const sql = `SELECT 1 FROM jobs WHERE (state IN ('working', 'executing') OR owes_closing_words) AND state = 'executing'`
-    while (!this.#closed && !this.#db.get(sql) && this.#isBehind()) {
+    while (!this.#closed && !this.#timer && !this.#db.get(sql) && this.#isBehind()) {
       this.indexSlice()
       await nextTurn()
     }

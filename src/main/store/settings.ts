@@ -2,6 +2,7 @@ import type { Settings } from '../../../schemas/types.generated.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { isMisshapen } from './database-file.ts'
 import type { Database } from './database.ts'
+import { frozen } from './memory.ts'
 import type { SetupRecord } from './setup-record.ts'
 
 const DEFAULTS: Settings = {
@@ -30,6 +31,10 @@ export class SettingsTable {
   }
 
   get(): Settings {
+    return (this.#db.memory.settings ??= frozen(this.#read()))
+  }
+
+  #read(): Settings {
     try {
       const rows = this.#db.all<{ name: string; value: string }>('SELECT name, value FROM settings')
       return { ...DEFAULTS, ...Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value)])) }
@@ -48,6 +53,7 @@ export class SettingsTable {
     this.#record.change('settings', () => {
       for (const [name, value] of Object.entries(changes))
         if (value !== undefined) this.#db.run('REPLACE INTO settings VALUES (?, ?)', name, JSON.stringify(value))
+      this.#db.memory.settings = undefined
     })
     return this.get()
   }
