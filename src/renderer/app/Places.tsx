@@ -1,4 +1,4 @@
-import { ChartColumn, Command, History, Lock, type LucideIcon, Settings } from 'lucide-react'
+import { ChartColumn, Command, History, Lock, type LucideIcon, Repeat, Settings } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { CommandId } from '../../../schemas/commands.ts'
 import type { LockStatus } from '../../../schemas/views.ts'
@@ -36,6 +36,7 @@ export function Places({ route, lock }: { route: Route; lock: LockStatus }): Rea
   const isOpen = lock.state === 'open'
   usePlace('inbox')
   usePlace('history')
+  usePlace('routines')
   usePlace('timeSaved')
   usePlace('settings')
   usePlace('practice', isOpen)
@@ -48,7 +49,8 @@ export function Places({ route, lock }: { route: Route; lock: LockStatus }): Rea
   return (
     <div className="places">
       <Place id="history" icon={History} named current={route.page === 'history' || route.page === 'summary'} />
-      <Place id="timeSaved" icon={ChartColumn} named current={route.page === 'time-saved'} />
+      <Place id="routines" icon={Repeat} named current={route.page === 'routines' || route.page === 'routine'} />
+      <Place id="timeSaved" icon={ChartColumn} current={route.page === 'time-saved'} />
       <Place id="settings" icon={Settings} current={route.page === 'settings'} />
       <Place id="palette" icon={Command} />
       {isOpen && lock.hasPasscode && <Place id="lock" icon={Lock} />}

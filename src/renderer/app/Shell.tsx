@@ -16,6 +16,7 @@ import { WatchBanner } from '../features/lock/WatchBanner.tsx'
 import { NewJob } from '../features/new-job/NewJob.tsx'
 import { PracticeJob } from '../features/new-job/PracticeJob.tsx'
 import { Palette } from '../features/palette/Palette.tsx'
+import { Routines } from '../features/routines/Routines.tsx'
 import { Settings } from '../features/settings/Settings.tsx'
 import { Button } from '../ui/Button.tsx'
 import { listenForShortcuts, useCommand } from '../ui/commands.ts'
@@ -42,6 +43,10 @@ function Page({ route, canAct }: { route: Route; canAct: boolean }): ReactNode {
       return canAct ? <PracticeJob /> : <OwnerOnly />
     case 'time-saved':
       return <TimeSaved />
+    case 'routines':
+      return <Routines routineId={null} />
+    case 'routine':
+      return <Routines routineId={route.routineId} />
     case 'history':
       return <History />
     case 'summary':

@@ -2,6 +2,7 @@ import { Cpu, FlaskConical, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useConnections, useDeciderSetup, useStatus } from '../data/queries.ts'
 import { navigate, useRoute } from '../data/route.ts'
+import { useRoutines } from '../data/routines.ts'
 import { Button } from '../ui/Button.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Text } from '../ui/Text.tsx'
@@ -12,8 +13,12 @@ function Problem({ text }: { text: string }): ReactNode {
   const isThere = route.page === 'settings' && route.section === 'accounts'
   const isOfAccount = accounts.some(({ label, problem }) => problem !== null && text.startsWith(label))
   const way = <Button onPress={() => navigate({ page: 'settings', section: 'accounts' })}>Open accounts</Button>
+  const isOfRoutine = useRoutines().data?.some(({ problem }) => problem !== null && text.endsWith(problem))
+  const toRoutines = isOfRoutine && route.page !== 'routines' && route.page !== 'routine' && (
+    <Button onPress={() => navigate({ page: 'routines' })}>Open routines</Button>
+  )
   return (
-    <Notice tone="caution" announce="alert" action={isOfAccount && !isThere && way}>
+    <Notice tone="caution" announce="alert" action={isOfAccount ? !isThere && way : toRoutines}>
       <Text>{text}</Text>
     </Notice>
   )

@@ -7,7 +7,8 @@ export const SETTINGS_SECTIONS = ['model', 'decider', 'usage', 'accounts', 'gene
 export type SettingsSection = (typeof SETTINGS_SECTIONS)[number]
 
 export type Route =
-  | { page: 'inbox' | 'new' | 'practice' | 'time-saved' }
+  | { page: 'inbox' | 'new' | 'practice' | 'time-saved' | 'routines' }
+  | { page: 'routine'; routineId: Id }
   | { page: 'settings'; section: SettingsSection }
   | { page: 'job'; jobId: Id; requestId: Id | null; cameFrom?: 'history' }
   | { page: 'history' | 'summary' | 'bundle' }
@@ -19,6 +20,7 @@ export const PLACES: Partial<Record<CommandId, Route>> = {
   newJob: { page: 'new' },
   practice: { page: 'practice' },
   history: { page: 'history' },
+  routines: { page: 'routines' },
   timeSaved: { page: 'time-saved' },
   settings: { page: 'settings', section: 'model' },
 }
@@ -28,6 +30,7 @@ function routeFrom(hash: string): Route {
   if (page === 'new' || page === 'practice' || page === 'time-saved') return { page }
   if (page === 'settings') return { page, section: SETTINGS_SECTIONS.find((section) => section === part) ?? 'model' }
   if (page === 'history') return { page: part === 'summary' ? 'summary' : page }
+  if (page === 'routines') return part ? { page: 'routine', routineId: part } : { page }
   if (page === 'bundle') return { page }
   const [, jobId, query] = /^#\/jobs\/([\w-]+)(?:\?(.*))?$/.exec(hash) ?? []
   return jobId ? { page: 'job', jobId, requestId: new URLSearchParams(query).get('request') } : { page: 'inbox' }
@@ -41,7 +44,10 @@ export function hashOf(route: Route): string {
     case 'practice':
     case 'time-saved':
     case 'history':
+    case 'routines':
       return `#/${route.page}`
+    case 'routine':
+      return `#/routines/${route.routineId}`
     case 'summary':
       return '#/history/summary'
     // A bundle does not outlive a reload, so its jobs have no address of their own.

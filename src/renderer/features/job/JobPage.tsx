@@ -11,6 +11,7 @@ import { Text } from '../../ui/Text.tsx'
 import { JobAttention } from '../attention/JobAttention.tsx'
 import { VerifyButton } from '../audit/Verify.tsx'
 import { Card } from '../card/Card.tsx'
+import { RepeatJob } from '../routines/RepeatJob.tsx'
 import { BackTo } from '../story/BackTo.tsx'
 import { Conversation } from '../story/Conversation.tsx'
 import { InShort } from '../story/InShort.tsx'
@@ -62,6 +63,7 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
             <JobBadges job={job} />
           </output>
           {view.plannedByRules && <span className="hint">Simple rules stand in for the agent’s model</span>}
+          <RepeatJob view={view} />
           {canAct && job.group !== 'done' && <CancelJob job={job} onCancelled={moveOn} />}
           {canAct && job.group === 'done' && <RecordVerbs job={job} />}
         </div>

@@ -5,6 +5,21 @@ import { Details } from '../../ui/Disclosure.tsx'
 import { Text, TextList } from '../../ui/Text.tsx'
 import { fullTime } from '../../ui/wording.ts'
 
+export function AuthorityLists({ may, mayNot }: JobView['authority']): ReactNode {
+  return (
+    <div className="authority">
+      <div>
+        <strong>It may</strong>
+        <TextList items={may} />
+      </div>
+      <div>
+        <strong>It may not</strong>
+        <TextList items={mayNot} />
+      </div>
+    </div>
+  )
+}
+
 /** The api puts only the packet in force into words. */
 export function Authority({ view, packet }: { view: JobView; packet: TaskPacket }): ReactNode {
   return (
@@ -13,16 +28,7 @@ export function Authority({ view, packet }: { view: JobView; packet: TaskPacket 
         “<Text>{packet.objective}</Text>”
       </p>
       {packet.id === view.packet?.id ? (
-        <div className="authority">
-          <div>
-            <strong>It may</strong>
-            <TextList items={[...view.authority.may, `work until ${fullTime(packet.deadline)}`]} />
-          </div>
-          <div>
-            <strong>It may not</strong>
-            <TextList items={view.authority.mayNot} />
-          </div>
-        </div>
+        <AuthorityLists {...view.authority} may={[...view.authority.may, `work until ${fullTime(packet.deadline)}`]} />
       ) : (
         <p className="muted">You changed this authority later.</p>
       )}
