@@ -14,6 +14,7 @@ import type { World } from './world.ts'
 
 const JOBS_AT_ONCE = 4
 const UNDO_SECONDS = 5
+const WRONG_DIGEST = '0'.repeat(64)
 
 function cardOf({ id, jobId, digest, expiresAt, options }: RequestView): Card {
   const shown = options.map((option) => ({
@@ -82,7 +83,6 @@ export class Person {
       this.#approval(card),
       this.#approval(card),
       this.#approval(card),
-      this.#approval(card, '0'.repeat(64)),
       this.#decision(card, { verb: 'reject' }),
       this.#decision(card, { verb: 'send_back', note: 'Think again.' }),
       this.#decision(card, { verb: 'edit', optionId, actionKey, input }),
@@ -104,7 +104,8 @@ export class Person {
       return canTell ? [answer, answer] : this.#dice.oneIn(4) ? [cancel] : []
     }
     if (request.kind !== 'act') return [this.#decision(card, { verb: 'reject' })]
-    return [this.#approval(card), ...Array.from({ length: this.#dice.below(3) }, () => this.#secondThought(card))]
+    const first = this.#approval(card, this.#dice.oneIn(8) ? WRONG_DIGEST : card.digest)
+    return [first, ...Array.from({ length: this.#dice.below(3) }, () => this.#secondThought(card))]
   }
 
   async #startJob(): Promise<void> {

@@ -134,6 +134,6 @@ test('500 requests at once make one notification, and each is booked once', asyn
   await picture(page, '500-done')
   const approved = waiting.map((request) => request!.options[0]!.actions[0]!.key)
   expect([accepted, desktop.ledger().map(({ key }) => key).sort()]).toEqual([500, approved.sort()])
-  expect((await ask('history.search', { states: ['completed'], limit: 1 })).total).toBe(500)
+  expect((await ask('history.summary', {})).practiceJobs).toBe(500)
   expect([(await ask('audit.verify', {})).problem, (await ask('app.status', {})).problems]).toEqual([null, []])
 })
