@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest'
 import { App } from '../../src/main/api/app.ts'
 import { MINUTE, SECOND } from '../../src/main/domain/time.ts'
@@ -10,6 +11,7 @@ import { FINISH, PRACTICE } from '../support/packets.ts'
 import { smallDisk } from './small-disk.ts'
 
 const APPROVE = { verb: 'approve', optionId: '1' } as const
+const SIGNS_WITHIN = 250
 const SAYS_SO = expect.stringMatching(/the disk (is full|has room)/)
 const REFUSED = { code: 'storage_failed', message: SAYS_SO }
 
@@ -85,6 +87,16 @@ describe(`a full disk (${disk.uses})`, () => {
     expect([model.calls.length, await problems()]).toEqual([spent, [SAYS_SO]])
     spaceReturns()
     await reaches(view, 'needs_decision')
+  })
+
+  it('leaves no draft of the signed head behind, and nor does a kill', async () => {
+    const folder = newFolder()
+    writeFileSync(join(folder, 'audit-head.json.17'), '')
+    const t = await testApp({ env: { WD_DATA_DIR: folder } })
+    await t.start()
+    disk.fill()
+    await sleep(2 * SIGNS_WITHIN)
+    await vi.waitFor(() => expect(readdirSync(folder).filter((name) => /json\.\d+$/.test(name))).toEqual([]))
   })
 
   it.each([0, 5])('refuses an approval with %i seconds to undo, and the same card works later', async (undoSeconds) => {

@@ -32,6 +32,8 @@ export class Scheduler {
   readonly #execution: Execution
   readonly #waiting: Waiting
   readonly #stuck = new Set<Id>()
+  /** Why a job's last step failed, if not even that could be written. */
+  readonly #unwritten = new Map<Id, unknown>()
   readonly #agents = pLimit(AGENTS_AT_ONCE)
   readonly #lanes = new Map<Id, Promise<void>>()
   readonly #runs = new Map<Id, AbortController>()
@@ -135,11 +137,11 @@ export class Scheduler {
         if (job.state !== 'waiting') this.#waiting.forget(jobId)
         const step = this.#nextStep(job)
         if (step) await step()
-        else {
-          inUndoDelay = job.state === 'approved'
-          this.#wakeBy(job.wakeAt)
-          break
-        }
+        this.#unwritten.delete(jobId)
+        if (step) continue
+        inUndoDelay = job.state === 'approved'
+        this.#wakeBy(job.wakeAt)
+        break
       }
     } catch (error) {
       this.#waiting.forget(jobId)
@@ -148,7 +150,11 @@ export class Scheduler {
         // A step fails when a break has stopped its job under it, and that reason must stand.
         if (jobs.get(jobId).state !== 'stopped') transitions.stop(stop(this.#parts, jobId, failureFrom(error)))
       }
-      if (!this.#closing && !this.#reportingProblems(stopJob)) this.#later(jobId)
+      if (this.#closing || this.#reportingProblems(stopJob)) this.#unwritten.delete(jobId)
+      else {
+        this.#unwritten.set(jobId, error)
+        this.#later(jobId)
+      }
     }
     // In the same turn as the last look at the job, so that no call to `drive` can fall between the two.
     this.#lanes.delete(jobId)
@@ -180,7 +186,15 @@ export class Scheduler {
     }
   }
 
+  /** Comes before the agent's turn, so that the model is not paid again and again for work that can't be kept. */
+  #noteFailure(jobId: Id): void {
+    if (!this.#unwritten.has(jobId)) return
+    const body = stop(this.#parts, jobId, failureFrom(this.#unwritten.get(jobId)))
+    this.#parts.store.transitions.note(jobId, { kind: 'stop', body })
+  }
+
   async #inTurn(jobId: Id, run: typeof runToNextStop): Promise<void> {
+    this.#noteFailure(jobId)
     const controller = new AbortController()
     this.#runs.set(jobId, controller)
     const { signal } = controller

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { renameSync, rmSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { readdirSync, renameSync, rmSync } from 'node:fs'
+import { rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { Tip } from '../domain/chain.ts'
 import type { Clock } from '../domain/time.ts'
 import type { AuditLog } from './audit-log.ts'
@@ -12,6 +13,9 @@ import { readIfThere, replaceFile, setAsideIfThere } from './small-files.ts'
 
 /** Long enough for a burst of commits to share one signature. */
 const SIGN_AFTER = 250
+const DRAFT = /^audit-head\.json\.\d+$/
+
+const discard = (draft: string): Promise<void> => rm(draft, { force: true }).catch(() => {})
 
 /** Keeps the signed head, for the folder's owner. It signs only the tip that this process has itself written or checked. */
 export class HeadKeeper implements WriteWatcher {
@@ -29,6 +33,8 @@ export class HeadKeeper implements WriteWatcher {
     this.#log = log
     this.#breaks = breaks
     this.#clock = clock
+    // A kill may have left one.
+    for (const name of readdirSync(folder)) if (DRAFT.test(name)) void discard(join(folder, name))
     const signer = readSigner(folder)
     const finding = headFinding(log, readIfThere(this.#file), signer?.publicKey ?? null)
     if (finding) breaks.record(finding)
@@ -103,6 +109,7 @@ export class HeadKeeper implements WriteWatcher {
       else rmSync(draft)
     } catch {
       // An open head may lag. The next commit, or closing, signs again.
+      await discard(draft)
     }
     if (this.#timer !== timer) return
     this.#timer = null
