@@ -14,6 +14,7 @@ import type { Progress } from '../store/job-change.ts'
 import type { JobRow } from '../store/jobs.ts'
 import { Host } from './agent-host.ts'
 import { failureFrom, report, stop } from './endings.ts'
+import { isOver } from './execution.ts'
 import type { Halt } from './halts.ts'
 import { newsSince, recapOf } from './news.ts'
 import type { Parts } from './parts.ts'
@@ -116,7 +117,7 @@ export function stepWithoutAgent(parts: Parts, history: History): (() => void) |
     const unknown = fates.find(({ fate }) => fate === 'unknown')
     if (unknown) return () => transitions.openRequest(settlement(parts, history, claim.id, unknown))
   }
-  if (parts.catalogue.isExhausted(history)) return () => transitions.finish(report(parts, history, 'finished'))
+  if (isOver(parts, history)) return () => transitions.finish(report(parts, history, 'finished'))
   if (parts.clock.now() < Date.parse(history.packet.deadline)) return null
   const message = 'The deadline of this job passed before it was finished.'
   const halt = haltFor({ reason: 'deadline_passed', message, fix: 'Give it more time, or cancel it.' }, history)

@@ -14,6 +14,13 @@ const EXECUTE_LIMIT = 2 * MINUTE
 
 export type Obstacle = Omit<T.LapseEvent, 'decisionId'>
 
+/** Nothing more may be done and nothing is in doubt, so the job can be reported without the agent. */
+export function isOver({ catalogue }: Parts, history: History): boolean {
+  if (!history.isIntact || history.isCancelled) return false
+  const isInDoubt = history.rounds.some(({ fates }) => fates.some(({ fate }) => fate === 'unknown'))
+  return !isInDoubt && catalogue.isExhausted(history)
+}
+
 /** Carries out claimed actions, each at most once, and finds out what came of them. */
 export class Execution {
   readonly #parts: Parts
@@ -120,11 +127,15 @@ export class Execution {
     const readBack: ReadBack =
       attempt.end === 'refused' ? { status: 'absent' } : await this.#readBack(claim.jobId, action, attempt.reported)
     const receipt = receiptFor(this.#parts, claim, action, findingsFrom(attempt, readBack))
-    const { transitions, jobs } = this.#parts.store
+    const { transitions, jobs, log } = this.#parts.store
     // A break may have stopped the job meanwhile. What came of the action is kept all the same.
     const isLast = action.key === claim.actionKeys.at(-1) && jobs.get(claim.jobId).state === 'executing'
-    if (isLast) transitions.finishExecution(claim.jobId, [receipt])
-    else transitions.note(claim.jobId, { kind: 'receipt', body: receipt })
+    const step = { kind: 'receipt', body: receipt } as const
+    if (!isLast) return transitions.note(claim.jobId, step)
+    const history = log.decisions(claim.jobId)
+    history.entries.push({ ...step, seq: history.lastSeq, at: receipt.at })
+    const ending = isOver(this.#parts, history) ? report(this.#parts, history, 'finished') : undefined
+    transitions.finishExecution(claim.jobId, [receipt], ending)
   }
 
   async #startNext(history: History, { claim, request }: Round): Promise<void> {

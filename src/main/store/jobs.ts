@@ -35,7 +35,8 @@ const JOBS = `
   FROM jobs LEFT JOIN requests ON requests.job_id = jobs.id AND requests.state = 'open'`
 const REQUESTS = 'SELECT id, job_id AS jobId, state, digest FROM requests'
 const DECISIONS = 'SELECT id, job_id AS jobId, request_id AS requestId, state FROM decisions'
-const BUSY = `state IN ('working', 'executing') OR owes_closing_words`
+/** Spelt so that `jobs_live` finds them without passing the jobs that wait. */
+const BUSY = `(ended = 0 OR owes_closing_words) AND ended IN (0, 1) AND wake_at IS NULL AND state <> 'stopped'`
 
 /**
  * Live jobs are few, so their cursor is an offset. Ended jobs are paged by position.
@@ -107,13 +108,13 @@ export class Jobs {
   }
 
   due(now: number): Id[] {
-    return this.#db.all<{ id: Id }>('SELECT id FROM jobs WHERE wake_at <= ? ORDER BY wake_at', now).map(({ id }) => id)
+    const sql = 'SELECT id FROM jobs WHERE ended = 0 AND wake_at <= ? ORDER BY wake_at'
+    return this.#db.all<{ id: Id }>(sql, now).map(({ id }) => id)
   }
 
   nextWake(after: number): number | null {
-    return (
-      this.#db.get<{ at: number | null }>('SELECT min(wake_at) AS at FROM jobs WHERE wake_at > ?', after)?.at ?? null
-    )
+    const sql = 'SELECT min(wake_at) AS at FROM jobs WHERE ended = 0 AND wake_at > ?'
+    return this.#db.get<{ at: number | null }>(sql, after)?.at ?? null
   }
 
   request(id: Id): RequestRow {

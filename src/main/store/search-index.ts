@@ -50,7 +50,7 @@ export class SearchIndex {
   async #inBackground(): Promise<void> {
     this.#timer = undefined
     // An action under way goes first, and any commit ends the lull. Either way the timer is set again.
-    const sql = `SELECT 1 FROM jobs WHERE (state IN ('working', 'executing') OR owes_closing_words) AND state = 'executing'`
+    const sql = `SELECT 1 FROM jobs WHERE ended = 0 AND wake_at IS NULL AND state = 'executing'`
     while (!this.#closed && !this.#timer && !this.#db.get(sql) && this.#isBehind()) {
       this.indexSlice()
       await nextTurn()

@@ -139,12 +139,13 @@ export class Transitions {
     })
   }
 
-  /** The last receipt, if there is one, and the job goes back to the agent. */
-  finishExecution(jobId: T.Id, receipts: T.Receipt[]): void {
+  /** The last receipt, if there is one. With a report the job ends there, and without one it goes back to the agent. */
+  finishExecution(jobId: T.Id, receipts: T.Receipt[], report?: T.Report): void {
     this.#commit(jobId, (change) => {
       change.expect('executing')
       for (const body of receipts) change.append({ kind: 'receipt', body })
-      change.move('working', 'Checking what is left to do.')
+      if (report) change.end(report, true)
+      else change.move('working', 'Checking what is left to do.')
     })
   }
 

@@ -22,9 +22,9 @@ CREATE TABLE jobs (
   erased INTEGER NOT NULL DEFAULT 0 CHECK (erased IN (0, 1)),
   owes_closing_words INTEGER NOT NULL DEFAULT 0 CHECK (owes_closing_words IN (0, 1))
 ) STRICT;
-CREATE INDEX jobs_in_order ON jobs (ended, archived, moved_seq);
-CREATE INDEX jobs_waking ON jobs (wake_at) WHERE wake_at IS NOT NULL;
-CREATE INDEX jobs_busy ON jobs (moved_seq) WHERE state IN ('working', 'executing') OR owes_closing_words;
+-- Each index that a step changes is another page to flush, so a live job is in only one.
+CREATE INDEX jobs_live ON jobs (ended, wake_at) WHERE ended = 0 OR owes_closing_words;
+CREATE INDEX jobs_ended ON jobs (archived, moved_seq) WHERE ended = 1;
 
 -- The chain: ids, kinds, times and salted hashes. Nothing personal.
 CREATE TABLE audit (
