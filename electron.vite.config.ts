@@ -4,9 +4,13 @@ import { defineConfig } from 'electron-vite'
 // A sandboxed preload script has to be CommonJS, and main loads faster that way.
 const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' } as const
 
+// The licences of all that is bundled, which ship with it.
+const license = { fileName: 'third-party-licenses.md' }
+
 export default defineConfig({
   main: {
     build: {
+      license,
       rollupOptions: {
         input: {
           desktop: 'src/main/desktop/main.ts',
@@ -22,5 +26,5 @@ export default defineConfig({
     },
   },
   preload: { build: { rollupOptions: { input: { bridge: 'src/preload/bridge.ts' }, output: commonJs } } },
-  renderer: { plugins: [react()], build: { minify: true } },
+  renderer: { plugins: [react()], build: { license, minify: true } },
 })

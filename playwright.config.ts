@@ -16,5 +16,6 @@ export default defineConfig<{ electronDesktop: null }>({
     { name: 'desktop', testMatch: specsOf('desktop'), dependencies: ['desktop-check'] },
     { name: 'browser-check', testMatch: 'browser/browser.setup.ts' },
     { name: 'browser', testMatch: specsOf('browser'), dependencies: ['browser-check'], use: { electronDesktop: null } },
+    { name: 'package', testMatch: 'package/*.spec.ts' },
   ],
 })

@@ -1,0 +1,68 @@
+#!/usr/bin/env node
+// The installed command. It starts on the system's Node, however old, and runs the command line on a current one.
+// It is not built, so that it is there to explain when npm has run no scripts.
+const { existsSync } = require('node:fs')
+const { dirname, join, sep } = require('node:path')
+
+const OLDEST_NODE = 24
+const ROOT = dirname(__dirname)
+const COMMAND_LINE = join(ROOT, 'out', 'main', 'cli.cjs')
+const IS_WINDOWS = process.platform === 'win32'
+
+function refuse(message) {
+  process.exitCode = 1
+  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: { code: 'not_installed', message } }))
+  else console.error(message)
+}
+
+function runHere() {
+  if (process.channel) {
+    // A launcher that is killed can pass nothing on, and the data folder must not stay owned after it.
+    process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
+    process.channel.unref()
+  }
+  process.argv[1] = COMMAND_LINE
+  require(COMMAND_LINE)
+}
+
+function runOn(node) {
+  const child = require('node:child_process').spawn(node, [__filename, ...process.argv.slice(2)], {
+    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
+  })
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP']
+  // On Windows this would end it at once, and there the terminal tells every process itself.
+  const passOn = (signal) => IS_WINDOWS || child.kill(signal)
+  for (const signal of signals) process.on(signal, passOn)
+  child.on('error', (error) => refuse(`The Node that came with Who Decides can't be started (${error.message}).`))
+  child.on('exit', (code, signal) => {
+    for (const each of signals) process.off(each, passOn)
+    process.exitCode = code === null ? 1 : code
+    if (signal) process.kill(process.pid, signal)
+  })
+}
+
+/** The `node` package fetches this in its install script. */
+function ownNode() {
+  const name = join('node', 'bin', IS_WINDOWS ? 'node.exe' : 'node')
+  return module.paths.map((folder) => join(folder, name)).find(existsSync)
+}
+
+function howToFetchNode() {
+  const isInProject = ROOT.includes(`${sep}node_modules${sep}`) && !existsSync(join(ROOT, 'node_modules', 'node'))
+  return isInProject
+    ? 'In the project that installed it, run: npm approve-scripts node && npm rebuild node'
+    : `Run: npm rebuild node --prefix "${ROOT}"`
+}
+
+if (!existsSync(COMMAND_LINE))
+  refuse(
+    'Who Decides has not been built: npm did not run its `prepare` script. ' +
+      'In a clone, run `npm ci && npm pack`, and install the tarball that this makes.',
+  )
+else if (parseInt(process.versions.node, 10) >= OLDEST_NODE) runHere()
+else if (ownNode()) runOn(ownNode())
+else
+  refuse(
+    `Who Decides needs Node ${OLDEST_NODE}, and this is ${process.versions.node}. ` +
+      `It brings its own, but npm did not run the script that fetches it.\n${howToFetchNode()}`,
+  )

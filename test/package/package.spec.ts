@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { listPackage } from '@electron/asar'
+import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
+import { expect } from '@playwright/test'
+import { FUSES } from '../../scripts/fuses.ts'
+import { book, button, region } from '../screens/screen.ts'
+import { ledgerIn } from '../support/folder.ts'
+import { test } from './packaged-app.ts'
+
+test('the package does the practice job, outside the checkout', async ({ launch, folder }) => {
+  const { page, quit } = await launch()
+  await button(page, 'Try the practice job').click()
+  await button(page, 'Start the job').click()
+  await book(page).click()
+  await expect(region(page, 'Report')).toContainText('Done and read back', { timeout: 30_000 })
+  expect(ledgerIn(folder)).toMatchObject([{ provider: 'Juniper Lane Garage' }])
+  expect(await quit()).toBe(0)
+})
+
+test("it holds the app, its icons and this system's SQLite, and nothing else", ({ built }) => {
+  const files = listPackage(built.archive, { isPack: false })
+  const wanted = /^\/(package\.json|out(\/.*)?|resources(\/icon\.png|\/tray.*)?|node_modules(\/better-sqlite3.*)?)$/
+  expect(files.filter((file) => !wanted.test(file) || /\.(c|h|cpp|map|ts)$|cli\.cjs/.test(file))).toEqual([])
+  expect(files).toEqual(expect.arrayContaining(['/resources/icon.png', '/resources/tray/waiting.png']))
+
+  const sqlite = `node_modules/better-sqlite3/prebuilds/linux-${process.arch}.node`
+  expect(files.filter((file) => file.endsWith('.node'))).toEqual([`/${sqlite}`])
+  const unpacked = readdirSync(`${built.archive}.unpacked`, { recursive: true, encoding: 'utf8' })
+  expect(unpacked.filter((file) => file.includes('.'))).toEqual([sqlite])
+})
+
+test('it comes with the licences of what it bundles', ({ built }) => {
+  const folder = join(built.resources, 'licenses')
+  const text = readdirSync(folder)
+    .map((name) => readFileSync(join(folder, name), 'utf8'))
+    .join('\n')
+  for (const name of ['## @strands-agents/sdk', '## imapflow', '## react-dom', 'PDF.js', 'Joshua Wise'])
+    expect(text).toContain(name)
+})
+
+test('each fuse of its binary is as stated', async ({ built }) => {
+  const { version: _, ...wire } = await getCurrentFuseWire(built.binary)
+  const found = Object.entries(wire).map(([position, state]) => [FuseV1Options[position], state === FuseState.ENABLE])
+  expect(found.length).toBeGreaterThan(FuseV1Options.OnlyLoadAppFromAsar)
+  expect(FUSES).toMatchObject(Object.fromEntries(found))
+})
