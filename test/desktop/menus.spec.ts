@@ -32,7 +32,7 @@ test('the menu sends its commands to the page, leaves the keys to it, and decide
 
   const ids = await desktop.electron.evaluate(({ Menu }) =>
     Menu.getApplicationMenu()!.items.flatMap(({ submenu }) =>
-      submenu!.items.flatMap(({ id, role }) => (!role && id) || []),
+      submenu!.items.flatMap(({ id, role }) => (!role && id !== 'diagnostics' && id) || []),
     ),
   )
   expect(ids).toEqual(['newJob', 'practice', 'settings', 'lock', 'inbox', 'timeSaved', 'history', 'palette'])

@@ -40,6 +40,8 @@ it('packs the command line, the screens and the licences, and nothing else', () 
     'README.md',
     'bin/who-decides.cjs',
     'out/main/cli.cjs',
+    // npm packs `main` whatever it is told.
+    'out/main/desktop.cjs',
     'out/main/third-party-licenses.md',
     'out/renderer/index.html',
     'out/renderer/third-party-licenses.md',

@@ -2,6 +2,7 @@ import { userInfo } from 'node:os'
 import type { AppEvent, Ask, Method, Result } from '../../../schemas/api.ts'
 import type { Channel } from '../../../schemas/types.generated.ts'
 import { wellFormed } from '../domain/digest.ts'
+import { note } from '../domain/incidents.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { paramsProblem } from '../domain/validation.ts'
 import type { Access, Handlers } from './handlers.ts'
@@ -57,13 +58,13 @@ export class Client {
    * `channel` is for a notification, which acts under the window's sign-in.
    */
   async call(method: unknown, params: unknown, channel: Channel = this.#channel): Promise<Result<unknown>> {
+    const { handlers } = this.#door
+    const known = typeof method === 'string' && Object.hasOwn(handlers, method) ? (method as Method) : null
     try {
-      const { handlers } = this.#door
-      if (typeof method !== 'string' || !Object.hasOwn(handlers, method))
-        throw new Refusal('invalid_input', 'There is no such call.')
-      const [access, handle] = handlers[method as Method]
+      if (!known) throw new Refusal('invalid_input', 'There is no such call.')
+      const [access, handle] = handlers[known]
       this.#admit(access)
-      const problem = paramsProblem(method as Method, params)
+      const problem = paramsProblem(known, params)
       if (problem) throw new Refusal('invalid_input', problem)
       const visitor = this.#visitor
       return {
@@ -74,6 +75,7 @@ export class Client {
         }),
       }
     } catch (error) {
+      note({ event: 'refused', method: known, error })
       return refused(error)
     }
   }

@@ -28,7 +28,7 @@ interface ExportFlags {
 /** A process that a signal ends runs no `exit` listener, and those are what remove an unfinished file. */
 function exitOnSignals(): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.once(signal, () => process.exit(128 + constants.signals[signal]))
+    process.on(signal, () => process.exit(128 + constants.signals[signal]))
 }
 
 /** By way of a private file, so that an export which is refused half-way has printed nothing. */

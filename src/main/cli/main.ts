@@ -1,10 +1,14 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander'
+import { dataFolder } from '../api/data-folder.ts'
+import { startLog } from '../api/log/index.ts'
 import { refused } from '../api/results.ts'
+import { note } from '../domain/incidents.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { commands } from './commands.ts'
 import { print, printable } from './terminal.ts'
 
+startLog(dataFolder(process.env), 'cli')
 const program = commands()
 
 // A reader such as `head` may close the pipe before all is written.
@@ -15,6 +19,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 program.parseAsync().catch((thrown: unknown) => {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return
   process.exitCode = 1
+  if (!(thrown instanceof CommanderError)) note({ event: 'failed', where: 'shell', error: thrown })
   const isJson = process.argv.includes('--json')
   const showedHelp = thrown instanceof CommanderError && thrown.code === 'commander.help'
   const usage = showedHelp

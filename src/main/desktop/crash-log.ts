@@ -10,8 +10,12 @@ export function startDesktopLog(dataFolder: string): void {
     note({ event: 'failed', where: 'uncaught', error })
     console.error(error)
   })
-  app.on('render-process-gone', (_event, _contents, { reason, exitCode }) => note({ event: 'page_gone', reason, exitCode }))
-  app.on('child-process-gone', (_event, { reason, exitCode }) => note({ event: 'chromium_process_gone', reason, exitCode }))
+  app.on('render-process-gone', (_event, _contents, { reason, exitCode }) =>
+    note({ event: 'page_gone', reason, exitCode }),
+  )
+  app.on('child-process-gone', (_event, { reason, exitCode }) =>
+    note({ event: 'chromium_process_gone', reason, exitCode }),
+  )
   app.on('web-contents-created', (_event, contents) => {
     contents.on('unresponsive', () => note({ event: 'page_unresponsive' }))
     contents.on('preload-error', (_failure, _file, error) => note({ event: 'failed', where: 'preload', error }))

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, dialog } from 'electron'
 import { refused } from '../api/results.ts'
+import { note } from '../domain/incidents.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 
 /**
@@ -31,6 +32,7 @@ export function runUntilQuit(close: () => Promise<void>): void {
     closing ??= close().then(
       () => app.exit(0),
       (error: unknown) => {
+        note({ event: 'failed', where: 'shell', error })
         console.error(refused(error).error.message)
         app.exit(1)
       },
@@ -41,6 +43,7 @@ export function runUntilQuit(close: () => Promise<void>): void {
 }
 
 export async function refuseToStart(error: unknown): Promise<void> {
+  note({ event: 'failed', where: 'shell', error })
   const { message } = refused(error).error
   console.error(message)
   // The person may put it right and launch again before they dismiss the dialog.

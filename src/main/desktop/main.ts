@@ -3,6 +3,7 @@ import { App } from '../api/app.ts'
 import { dataFolder } from '../api/data-folder.ts'
 import { serveCommandLine } from '../api/local-socket.ts'
 import { SECOND } from '../domain/time.ts'
+import { startDesktopLog } from './crash-log.ts'
 import { systemDialogs } from './dialogs.ts'
 import { connectWindow } from './ipc.ts'
 import { systemKeychain } from './keychain.ts'
@@ -30,7 +31,7 @@ function startDesktop(api: App): void {
     window.send({ type: 'command', id })
   }
   connectWindow(client, window)
-  installMenu(run)
+  installMenu(run, api.folder)
   app.on('second-instance', (_event, argv) => isLoginLaunch(argv) || window.open())
   app.on('activate', () => window.open())
   if (!wasStartedAtLogin()) window.open()
@@ -42,6 +43,7 @@ function startDesktop(api: App): void {
 
 async function main(): Promise<void> {
   const env = launchEnvironment()
+  startDesktopLog(dataFolder(env))
   // Electron takes these only before it is ready, so nothing is awaited above them.
   lockDown()
   registerPageScheme()

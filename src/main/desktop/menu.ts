@@ -1,5 +1,6 @@
-import { app, BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron'
+import { app, BrowserWindow, clipboard, dialog, Menu, type MenuItemConstructorOptions } from 'electron'
 import { type Command, type CommandId, COMMANDS } from '../../../schemas/commands.ts'
+import { diagnostics } from '../api/log/diagnostics.ts'
 import { ICON_FILE } from './bundle.ts'
 
 export type RunCommand = (id: CommandId) => void
@@ -24,8 +25,19 @@ function commandItem(id: CommandId, run: RunCommand): Item {
   }
 }
 
+/** It needs no page and no sign-in, so it works when those don't. */
+async function copyDiagnostics(dataFolder: string): Promise<void> {
+  await clipboard.writeText(await diagnostics(dataFolder))
+  await dialog.showMessageBox({
+    type: 'info',
+    title: app.name,
+    message: 'Diagnostics copied.',
+    detail: 'They hold versions, times and error codes, and nothing from your jobs or accounts.',
+  })
+}
+
 /** It holds the commands that make sense on every screen. Those of a card stay on the card, beside what they decide. */
-export function installMenu(run: RunCommand): void {
+export function installMenu(run: RunCommand, dataFolder: string): void {
   const item = (id: CommandId): Item => commandItem(id, run)
   const file = [item('newJob'), item('practice'), SEPARATOR]
   const own = [item('settings'), item('lock'), SEPARATOR]
@@ -44,6 +56,7 @@ export function installMenu(run: RunCommand): void {
       ...forDevelopers,
     ],
   }
+  const help: Item = { id: 'diagnostics', label: 'Copy diagnostics', click: () => void copyDiagnostics(dataFolder) }
   const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }, SEPARATOR]
   const template: Item[] =
     process.platform === 'darwin'
@@ -53,12 +66,13 @@ export function installMenu(run: RunCommand): void {
           { role: 'editMenu' },
           view,
           { role: 'windowMenu' },
+          { role: 'help', submenu: [help] },
         ]
       : [
           { label: '&File', submenu: [...file, ...own, { role: 'close' }, { role: 'quit', accelerator: 'Ctrl+Q' }] },
           { role: 'editMenu' },
           view,
-          { label: '&Help', submenu: [{ id: 'about', role: 'about', label: 'About Who Decides' }] },
+          { label: '&Help', submenu: [help, { id: 'about', role: 'about', label: 'About Who Decides' }] },
         ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(template))
   app.setAboutPanelOptions({

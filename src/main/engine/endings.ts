@@ -1,5 +1,6 @@
 import type * as T from '../../../schemas/types.generated.ts'
 import type { History } from '../domain/history.ts'
+import { note } from '../domain/incidents.ts'
 import type { Failure } from '../domain/model.ts'
 import { reportOn } from '../domain/outcome.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
@@ -11,6 +12,7 @@ export function report(parts: Parts, history: History, ending: T.Ending): T.Repo
 }
 
 export function stop(parts: Parts, jobId: T.Id, { reason, message, fix }: Failure, agentWords = ''): T.Stop {
+  note({ event: 'job_stopped', reason })
   return {
     ...recordHead(parts, 'stp', jobId),
     reason,
@@ -22,6 +24,7 @@ export function stop(parts: Parts, jobId: T.Id, { reason, message, fix }: Failur
 
 /** An error that no step dealt with, as a reason to stop the job. */
 export function failureFrom(error: unknown): Failure {
+  note({ event: 'failed', where: 'job', error })
   const message = messageOf(error)
   switch (error instanceof Refusal ? error.code : null) {
     case 'record_altered':

@@ -29,7 +29,8 @@ function codeOf(error: Error): string | undefined {
 /** A function's name can be made from data, so only the place is kept, and only if the app has such a file. */
 function placeIn(line: string): string[] {
   const prefix = CODE_PREFIXES.find((each) => line.includes(each))
-  const found = prefix && /^([\w./\\-]+\.(?:cjs|ts))(:\d{1,6}:\d{1,6})\)?$/.exec(line.slice(line.indexOf(prefix) + prefix.length))
+  const found =
+    prefix && /^([\w./\\-]+\.(?:cjs|ts))(:\d{1,6}:\d{1,6})\)?$/.exec(line.slice(line.indexOf(prefix) + prefix.length))
   return found && found[1] && existsSync(CODE_FOLDER + found[1]) ? [found[1] + found[2]] : []
 }
 

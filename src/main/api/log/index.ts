@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe } from 'node:diagnostics_channel'
-import { errorMonitor } from 'node:events'
+import { errorMonitor, type EventEmitter } from 'node:events'
 import manifest from '../../../../package.json' with { type: 'json' }
 import { type Incident, note, onIncident } from '../../domain/incidents.ts'
 import { errorFacts } from './error-facts.ts'
@@ -17,7 +17,9 @@ function lineFor(shell: Shell, incident: Incident): string {
 /** These only look on: what would have ended the process, or been caught elsewhere, still does and is. */
 function watchProcess(): void {
   process.on('uncaughtExceptionMonitor', (error) => note({ event: 'failed', where: 'uncaught', error }))
-  process.on('worker', (worker) => worker.on(errorMonitor, (error) => note({ event: 'failed', where: 'worker', error })))
+  process.on('worker', (worker: EventEmitter) =>
+    worker.on(errorMonitor, (error) => note({ event: 'failed', where: 'worker', error })),
+  )
   subscribe('child_process', (message) => {
     const child = (message as { process: ChildProcess }).process
     child.on(errorMonitor, (error) => note({ event: 'failed', where: 'child_process', error }))
