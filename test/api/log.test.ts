@@ -111,7 +111,7 @@ describe('the log', () => {
 
 describe('diagnostics', () => {
   it('tell what failed, and hold none of the personal text that was involved', async () => {
-    const model = await startModelServer('openai-compatible', () => ({ status: 401, message: `No key for ${PLANTED}` }))
+    const model = await startModelServer('openai-compatible', () => ({ fail: 'credentials' }))
     onTestFinished(() => model.close())
     const folder = join(tempFolder(), PLANTED)
     const cli = commandLine({ ...model.env, WD_API_KEY: `sk-${PLANTED}`, WD_DATA_DIR: folder })
@@ -137,7 +137,10 @@ describe('diagnostics', () => {
     const cli = commandLine()
     writeFileSync(join(cli.folder, 'who-decides.db'), PLANTED.repeat(1000))
     expect((await cli.run(...PRACTISE)).code).toBe(1)
-    expect(await cli.json('diagnostics')).toEqual({ exit: 0, text: expect.stringContaining('"code":"database_damaged"') })
+    expect(await cli.json('diagnostics')).toEqual({
+      exit: 0,
+      text: expect.stringContaining('"code":"database_damaged"'),
+    })
   })
 
   it('make no data folder where there is none', async () => {

@@ -35,7 +35,49 @@ test('the page has the bridge and nothing of Node, in a sandboxed and isolated p
   const preferences = await desktop.electron.evaluate(({ webContents }) =>
     (webContents.getAllWebContents()[0] as never as { getLastWebPreferences(): object }).getLastWebPreferences(),
   )
-  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, webviewTag: false })
+  expect(preferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    webSecurity: true,
+    nodeIntegration: false,
+    nodeIntegrationInSubFrames: false,
+    allowRunningInsecureContent: false,
+    experimentalFeatures: false,
+    enableBlinkFeatures: '',
+    webviewTag: false,
+  })
+})
+
+test("a listener is given the app's event, and nothing of Electron's", async ({ page }) => {
+  const given = await page.evaluate(async () => {
+    const heard = new Promise((resolve) => whoDecides.subscribe((...args) => resolve(args)))
+    await whoDecides.call('settings.update', { undoSeconds: 1 })
+    return heard
+  })
+  expect(given).toEqual([{ type: 'app_changed' }])
+})
+
+test("the page can't read a frame of another origin, nor load one", async ({ page, outside }) => {
+  const found = await page.evaluate(async (src) => {
+    const frame = () => document.createElement('iframe')
+    const foreign = document.body.appendChild(Object.assign(frame(), { sandbox: '' }))
+    const reading = await (async () => foreign.contentWindow!.document.title)().catch((error) => error.name)
+    const stoppedBy = new Promise((resolve) =>
+      document.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective)),
+    )
+    document.body.append(Object.assign(frame(), { src }))
+    return [reading, await stoppedBy]
+  }, outside.origin)
+  expect([...found, outside.contacts()]).toEqual(['SecurityError', 'frame-src', 0])
+})
+
+test('no window can show a file: address', async ({ desktop }) => {
+  await desktop.launch()
+  const loading = desktop.electron.evaluate(
+    ({ BrowserWindow }, file) => new BrowserWindow().loadFile(file),
+    join(ROOT, 'out/renderer/index.html'),
+  )
+  await expect(loading).rejects.toThrow('ERR_BLOCKED_BY_CLIENT')
 })
 
 test('inline script, eval and inline style do not run', async ({ page }) => {
@@ -124,6 +166,19 @@ test('permissions are refused', async ({ page }) => {
   expect(await page.evaluate(async () => (await navigator.permissions.query({ name: 'geolocation' })).state)).toBe(
     'denied',
   )
+})
+
+test('the clipboard can be neither read nor written', async ({ page, desktop }) => {
+  await desktop.electron.evaluate(({ clipboard }) => clipboard.writeText('a password'))
+  const tries = await page.evaluate(() =>
+    Promise.all(
+      [navigator.clipboard.readText(), navigator.clipboard.writeText('other')].map((tried) =>
+        tried.catch((error) => error.name),
+      ),
+    ),
+  )
+  expect(tries).toEqual(['NotAllowedError', 'NotAllowedError'])
+  expect(await desktop.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe('a password')
 })
 
 test('nothing is downloaded', async ({ page, desktop }) => {

@@ -14,15 +14,17 @@ function lineFor(shell: Shell, incident: Incident): string {
   return JSON.stringify({ ...head, ...incident, ...('error' in incident && { error: errorFacts(incident.error) }) })
 }
 
+function noteErrorsOf(source: EventEmitter, where: 'worker' | 'child_process'): void {
+  source.on(errorMonitor, (error: unknown) => note({ event: 'failed', where, error }))
+}
+
 /** These only look on: what would have ended the process, or been caught elsewhere, still does and is. */
 function watchProcess(): void {
   process.on('uncaughtExceptionMonitor', (error) => note({ event: 'failed', where: 'uncaught', error }))
-  process.on('worker', (worker: EventEmitter) =>
-    worker.on(errorMonitor, (error) => note({ event: 'failed', where: 'worker', error })),
-  )
+  process.on('worker', (worker) => noteErrorsOf(worker, 'worker'))
   subscribe('child_process', (message) => {
     const child = (message as { process: ChildProcess }).process
-    child.on(errorMonitor, (error) => note({ event: 'failed', where: 'child_process', error }))
+    noteErrorsOf(child, 'child_process')
     child.on('exit', (exitCode, signal) => {
       if (exitCode !== 0 && !child.killed) note({ event: 'child_process_ended', exitCode, signal })
     })
