@@ -26,5 +26,5 @@ export default defineConfig({
     },
   },
   preload: { build: { rollupOptions: { input: { bridge: 'src/preload/bridge.ts' }, output: commonJs } } },
-  renderer: { plugins: [react()], build: { license, minify: true } },
+  renderer: { plugins: [react()], build: { license, minify: true, chunkSizeWarningLimit: 1000 } },
 })

@@ -2,11 +2,11 @@
 // The installed command. It starts on the system's Node, however old, and runs the command line on a current one.
 // It is not built, so that it is there to explain when npm has run no scripts.
 const { existsSync } = require('node:fs')
-const { dirname, join, sep } = require('node:path')
+const path = require('node:path')
 
 const OLDEST_NODE = 24
-const ROOT = dirname(__dirname)
-const COMMAND_LINE = join(ROOT, 'out', 'main', 'cli.cjs')
+const ROOT = path.dirname(__dirname)
+const COMMAND_LINE = path.join(ROOT, 'out', 'main', 'cli.cjs')
 const IS_WINDOWS = process.platform === 'win32'
 
 function refuse(message) {
@@ -43,12 +43,13 @@ function runOn(node) {
 
 /** The `node` package fetches this in its install script. */
 function ownNode() {
-  const name = join('node', 'bin', IS_WINDOWS ? 'node.exe' : 'node')
-  return module.paths.map((folder) => join(folder, name)).find(existsSync)
+  const name = path.join('node', 'bin', IS_WINDOWS ? 'node.exe' : 'node')
+  return module.paths.map((folder) => path.join(folder, name)).find(existsSync)
 }
 
 function howToFetchNode() {
-  const isInProject = ROOT.includes(`${sep}node_modules${sep}`) && !existsSync(join(ROOT, 'node_modules', 'node'))
+  const isInProject =
+    ROOT.includes(`${path.sep}node_modules${path.sep}`) && !existsSync(path.join(ROOT, 'node_modules', 'node'))
   return isInProject
     ? 'In the project that installed it, run: npm approve-scripts node && npm rebuild node'
     : `Run: npm rebuild node --prefix "${ROOT}"`

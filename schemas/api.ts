@@ -89,6 +89,8 @@ export interface ApiResults {
   'backup.create': { path: string } | null
   /** `replacedKeptAt` is a backup of what was there before. */
   'backup.restore': { pausedJobs: number; replacedKeptAt: string } | null
+  /** For a bug report. The window can't reach the clipboard, so there the app puts it on it. */
+  'diagnostics.copy': { text: string; isCopied: boolean }
   'lock.status': V.LockStatus
   'lock.signIn': V.LockStatus
   'lock.signOut': V.LockStatus

@@ -219,6 +219,9 @@ export interface ModelSecret {
 }
 /** The parameters of each call to the api. */
 export interface ApiParams {
+  'diagnostics.copy': {
+    [k: string]: never
+  }
   'app.status': {
     [k: string]: never
   }

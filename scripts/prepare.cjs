@@ -1,10 +1,10 @@
 // npm's `prepare`: builds, after `npm ci`, before `npm pack` and in an install from git. It may run on the system's Node.
 const { execSync } = require('node:child_process')
 const { existsSync, readdirSync, realpathSync, renameSync, unlinkSync } = require('node:fs')
-const { dirname, join } = require('node:path')
+const path = require('node:path')
 const { name } = require('../package.json')
 
-const ROOT = realpathSync(dirname(__dirname))
+const ROOT = realpathSync(path.dirname(__dirname))
 
 /**
  * To build from git, npm runs `npm install` in a temporary clone, and wrongly passes --global on to it. That installs no
@@ -13,13 +13,13 @@ const ROOT = realpathSync(dirname(__dirname))
 function undoGlobalLinkToClone() {
   const { _PACOTE_NO_PREPARE_: isInClone, npm_config_global_prefix: prefix } = process.env
   if (!isInClone || !prefix) return
-  const modules = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules')
-  const installed = join(modules, name)
+  const modules = path.join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules')
+  const installed = path.join(modules, name)
   if (!existsSync(installed) || realpathSync(installed) !== ROOT) return
   const setAside = readdirSync(modules).find((each) => new RegExp(`^\\.${name}-\\w{8}$`).test(each))
   if (!setAside) return
   unlinkSync(installed)
-  renameSync(join(modules, setAside), installed)
+  renameSync(path.join(modules, setAside), installed)
 }
 
 function npm(command) {
@@ -30,4 +30,4 @@ function npm(command) {
 
 undoGlobalLinkToClone()
 // `npm ci` ends by running this script again, with the tools in place.
-npm(existsSync(join(ROOT, 'node_modules', 'electron-vite')) ? 'run -s build' : 'ci --include=dev')
+npm(existsSync(path.join(ROOT, 'node_modules', 'electron-vite')) ? 'run -s build' : 'ci --include=dev')

@@ -36,9 +36,9 @@ async function build(output: string): Promise<Package> {
   return { binary: join(folder, 'who-decides-desktop'), resources, archive: join(resources, 'app.asar') }
 }
 
-async function inNewFolder(use: (folder: string) => Promise<void>) {
+async function inNewFolder(work: (folder: string) => Promise<void>) {
   const folder = mkdtempSync(join(tmpdir(), 'who-decides-package-'))
-  await use(folder).finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }))
+  await work(folder).finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }))
 }
 
 /* oxlint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern. */

@@ -3,6 +3,7 @@ import type { AppEvent, Ask } from '../../../schemas/api.ts'
 import { describeModel } from '../../../schemas/models.ts'
 import type { Channel, Id } from '../../../schemas/types.generated.ts'
 import type { AppStatus } from '../../../schemas/views.ts'
+import { note } from '../domain/incidents.ts'
 import { messageOf, Refusal, restoring } from '../domain/refusal.ts'
 import { systemClock, systemZone } from '../domain/time.ts'
 import type { Engine } from '../engine/engine.ts'
@@ -11,10 +12,10 @@ import type { EngineEvent } from '../engine/parts.ts'
 import { Client, type Door } from './client.ts'
 import { dataFolder } from './data-folder.ts'
 import { type Dialogs, Files } from './files.ts'
-import { handlersFor } from './handlers.ts'
+import { handlersFor, type Services } from './handlers.ts'
 import { Lock, Visitor } from './lock.ts'
 
-export type AppOptions = Omit<EngineOptions, 'folder' | 'emit'> & { dialogs?: Dialogs }
+export type AppOptions = Omit<EngineOptions, 'folder' | 'emit'> & { dialogs?: Dialogs; copy?: Services['copy'] }
 
 /** What every shell holds: the running engine, and a client for each window, browser or command. */
 export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id] }> {
@@ -38,10 +39,11 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
         await engine.close()
         throw error
       })
+    note({ event: 'opened' })
     return (app = new App(options, folder, engine))
   }
 
-  private constructor({ ownWithin, dialogs, clock = systemClock }: AppOptions, folder: string, engine: Engine) {
+  private constructor({ ownWithin, dialogs, copy, clock = systemClock }: AppOptions, folder: string, engine: Engine) {
     super()
     // Each open browser tab listens.
     this.setMaxListeners(0)
@@ -50,7 +52,15 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
     this.#engine = engine
     this.#lock = new Lock(engine, clock, appChanged)
     this.#door = {
-      handlers: handlersFor({ engine, status: () => this.#status(), appChanged, files: new Files(dialogs), dialogs }),
+      handlers: handlersFor({
+        engine,
+        status: () => this.#status(),
+        appChanged,
+        files: new Files(dialogs),
+        dialogs,
+        folder,
+        copy,
+      }),
       assertAvailable: (access) => {
         if (this.#closed) throw new Refusal('wrong_state', 'Who Decides is quitting.')
         if (access === 'write' && ownWithin === null)
@@ -136,5 +146,6 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
     this.#closed = true
     this.#lock.dismissAll()
     await this.#engine.close()
+    note({ event: 'closed' })
   }
 }

@@ -8,6 +8,7 @@ import { exportHandlers } from './export-handlers.ts'
 import type { Dialogs, Files } from './files.ts'
 import { historyHandlers } from './history-handlers.ts'
 import type { Visitor } from './lock.ts'
+import { diagnostics } from './log/diagnostics.ts'
 import { routineHandlers } from './routine-handlers.ts'
 
 export interface Caller {
@@ -31,6 +32,9 @@ export interface Services {
   appChanged: () => void
   files: Files
   dialogs: Dialogs | undefined
+  folder: string
+  /** Puts text on the system's clipboard. Only the desktop app can. */
+  copy: ((text: string) => Promise<void>) | undefined
 }
 
 export function handlersFor(services: Services): Handlers {
@@ -47,6 +51,15 @@ export function handlersFor(services: Services): Handlers {
     ...exportHandlers(services),
     ...routineHandlers(services),
     'app.status': ['read', status],
+    'diagnostics.copy': [
+      'export',
+      async (_none, { by }) => {
+        const text = await diagnostics(services.folder)
+        const copy = by.channel === 'window' ? services.copy : undefined
+        await copy?.(text)
+        return { text, isCopied: copy !== undefined }
+      },
+    ],
     'connections.list': ['read', () => engine.accounts.connections()],
     'connections.inspectFile': ['write', (params) => engine.inspectFile(params)],
     'jobs.readyMade': ['write', () => engine.readyMade()],

@@ -2,6 +2,7 @@ import { Command } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { addAccountCommands } from './account-commands.ts'
 import { addDataCommands } from './data-commands.ts'
+import { addDiagnosticsCommand } from './diagnostics-command.ts'
 import { addExportCommands } from './export-commands.ts'
 import { addJobCommands } from './job-commands.ts'
 import { addPasscodeCommands } from './passcode-commands.ts'
@@ -27,6 +28,7 @@ export function commands(): Command {
   addDataCommands(program, output)
   addAccountCommands(program, output)
   addPasscodeCommands(program, output)
+  addDiagnosticsCommand(program, output)
 
   program
     .command('console')

@@ -24,16 +24,26 @@ async function jobsIn(ask: Ask, group: Group, most: number): Promise<JobSummary[
   return jobs
 }
 
+/** npm and the launcher pass on a Ctrl+C that the terminal has sent here already. It must not end the process mid-undo. */
+function ignoreEchoOfCtrlC(): void {
+  const ignore = (): void => {}
+  process.on('SIGINT', ignore)
+  setTimeout(() => process.off('SIGINT', ignore), 1000).unref()
+}
+
 /** Follows a job to its next stop. Ctrl+C during the undo delay withdraws the approval. */
 async function follow(ask: Ask, { job, pending }: JobView): Promise<JobView> {
   if (!pending) return ask('jobs.follow', { jobId: job.id })
-  const undo = (): void =>
-    void ask('decisions.withdraw', { decisionId: pending.id }).then(
+  const undo = (): void => {
+    ignoreEchoOfCtrlC()
+    process.off('SIGINT', undo)
+    ask('decisions.withdraw', { decisionId: pending.id }).then(
       () => process.stderr.write('\nUndone. The request is open again.\n'),
       () => process.stderr.write('\nIt is too late to undo.\n'),
     )
+  }
   const seconds = (Date.parse(pending.notBefore) - Date.parse(pending.at)) / 1000
-  process.once('SIGINT', undo)
+  process.on('SIGINT', undo)
   process.stderr.write(`Approved. Press Ctrl+C within ${seconds} s to undo.\n`)
   return ask('jobs.follow', { jobId: job.id }).finally(() => process.off('SIGINT', undo))
 }

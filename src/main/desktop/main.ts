@@ -1,4 +1,4 @@
-import { app, Menu, powerMonitor } from 'electron'
+import { app, clipboard, Menu, powerMonitor } from 'electron'
 import { App } from '../api/app.ts'
 import { dataFolder } from '../api/data-folder.ts'
 import { serveCommandLine } from '../api/local-socket.ts'
@@ -56,7 +56,13 @@ async function main(): Promise<void> {
   Menu.setApplicationMenu(null)
 
   const [api] = await Promise.all([
-    App.open({ env, ownWithin: OWN_WITHIN, keychain: systemKeychain, dialogs: systemDialogs }),
+    App.open({
+      env,
+      ownWithin: OWN_WITHIN,
+      keychain: systemKeychain,
+      dialogs: systemDialogs,
+      copy: (text) => clipboard.writeText(text),
+    }),
     app.whenReady().then(servePage),
   ])
   const commandLine = serveCommandLine(api)

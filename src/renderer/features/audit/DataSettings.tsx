@@ -6,6 +6,7 @@ import { useCall } from '../../data/mutations.ts'
 import { Button } from '../../ui/Button.tsx'
 import { FormRow } from '../../ui/FormRow.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
+import { Diagnostics } from './Diagnostics.tsx'
 import { RestoreSheet } from './RestoreSheet.tsx'
 import { Saved } from './Saved.tsx'
 import { TaskProgress } from './TaskProgress.tsx'
@@ -47,6 +48,7 @@ export function DataSettings(): ReactNode {
             )}
           </div>
         </FormRow>
+        <Diagnostics />
       </div>
       <Notice title="Exporting and erasing">
         Export a range of dates from History. A job that has ended can be exported, archived or erased on its own page.
