@@ -30,6 +30,9 @@ export function retry(parts: Parts, { jobId, limits }: T.ApiParams['jobs.retry']
   if (!possible)
     throw new Refusal('wrong_state', 'Only a job that stopped, expired or came to nothing can be tried again.')
   if (store.checkJob(jobId)) throw recordAltered()
+  const { routine } = history.packet
+  if (routine && store.routines.unfinishedRuns(routine.id).some(({ id }) => id !== jobId))
+    throw new Refusal('wrong_state', 'Another run of its routine has not ended. Finish it or cancel it first.')
 
   const changes = { ...possible.grants, ...(limits && { limits }) }
   const packet =
