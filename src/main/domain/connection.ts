@@ -157,7 +157,9 @@ export interface ActionKind<Input = T.JsonObject, Payload = T.JsonObject> {
   /** Where the person can see for themselves whether it happened. */
   whatToCheck: string
   /** The JSON Schema of the string fields of the input that the person may edit. The others keep their values. */
-  editable(evidence: T.Evidence[]): T.JsonObject
+  editable(evidence: T.Evidence[], input: Input): T.JsonObject
+  /** Those fields are in this object of the input, and not at its top. */
+  editsWithin?: string
   /** Builds the payload from stored evidence, and may read. A `Refusal` is treated as that of a read is. */
   prepare(input: Input, context: PrepareContext): Prepared<Payload> | Promise<Prepared<Payload>>
   terms(payload: Payload): Terms
@@ -174,6 +176,8 @@ export interface ActionKind<Input = T.JsonObject, Payload = T.JsonObject> {
 }
 
 export interface Setup extends SetupView {
+  /** Applied first, to move a secret that was typed into a plain field to a secret one. */
+  tidy?(values: T.FormValues): T.FormValues
   /** What the person must read and agree to before `check` is called, such as a whole command. It holds no secret. */
   consent?(values: T.FormValues): string | null | Promise<string | null>
   /**

@@ -40,8 +40,9 @@ function standingChoices(setup: Setup, account: CheckedAccount, choices: FormVal
   )
 }
 
-function withPreset({ presets }: Setup, values: FormValues): FormValues {
-  return { ...presets.find(({ label }) => label === values.preset)?.values, ...values }
+function withPreset(setup: Setup, values: FormValues): FormValues {
+  const whole = { ...setup.presets.find(({ label }) => label === values.preset)?.values, ...values }
+  return setup.tidy?.(whole) ?? whole
 }
 
 function setupOf({ setup, label }: Connection): Setup {

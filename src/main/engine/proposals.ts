@@ -130,8 +130,15 @@ export async function proposal(
   return { ...requestToAct(parts, history, [...options.values()], call.reason, flagged), continues: call.continues }
 }
 
-export function editForm({ catalogue }: Parts, history: History, { kind, input }: T.FrozenAction): EditForm {
-  const schema = catalogue.kind(kind).editable(history.currentEvidence)
+/** The part of an action's input that holds what can be edited. */
+function editedPart({ catalogue }: Parts, { kind, input }: T.FrozenAction): T.JsonObject {
+  const { editsWithin } = catalogue.kind(kind)
+  return editsWithin ? ((input[editsWithin] ?? {}) as T.JsonObject) : input
+}
+
+export function editForm(parts: Parts, history: History, action: T.FrozenAction): EditForm {
+  const schema = parts.catalogue.kind(action.kind).editable(history.currentEvidence, action.input)
+  const input = editedPart(parts, action)
   const editable = Object.keys(schema.properties ?? {})
   return { schema, values: Object.fromEntries(Object.entries(input).filter(([name]) => editable.includes(name))) }
 }
@@ -149,8 +156,10 @@ export async function editedRequest(
   if (!option || !before) throw new Refusal('invalid_input', 'The request has no such action.')
   const { schema, values } = editForm(parts, history, before)
   assertFits({ ...schema, additionalProperties: false }, typed)
-  const fixed = Object.fromEntries(Object.entries(before.input).filter(([name]) => !(name in values)))
-  const after = await freeze(parts, history, { kind: before.kind, input: { ...fixed, ...typed } }, false, signal)
+  const fixed = Object.fromEntries(Object.entries(editedPart(parts, before)).filter(([name]) => !(name in values)))
+  const { editsWithin } = parts.catalogue.kind(before.kind)
+  const input = editsWithin ? { ...before.input, [editsWithin]: { ...fixed, ...typed } } : { ...fixed, ...typed }
+  const after = await freeze(parts, history, { kind: before.kind, input }, false, signal)
   if (digestOf(after.payload) === digestOf(before.payload)) throw new Refusal('invalid_input', 'Nothing was changed.')
 
   const actions = option.actions.map((action) => (action === before ? after : { ...action, key: parts.newId('act') }))

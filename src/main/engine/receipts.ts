@@ -20,7 +20,8 @@ export function findingsFrom({ reported, note, end }: Attempt, readBack: ReadBac
   switch (readBack.status) {
     case 'found': {
       const { proof, record, comparison } = readBack
-      if (comparison.length === 0) return unknown('What was read back could not be compared with the approval.')
+      if (comparison.length === 0 && proof !== 'reported')
+        return unknown('What was read back could not be compared with the approval.')
       const equal = comparison.every(({ approved, found }) => approved === found)
       return { fate: equal ? 'done' : 'different', proof, reported, readBack: record, comparison, note }
     }
