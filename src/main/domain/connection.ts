@@ -39,6 +39,8 @@ export interface ReadContext {
   evidence: T.Evidence[]
   /** The objective, and every note and answer of the person. */
   personsWords: string[]
+  /** What the agent offered the person as answers, and may so have put among their words. */
+  suggestedAnswers: string[]
   /** What else of the person's own the job may read, each completing "It may read …". */
   alsoReads: string[]
   now: number

@@ -16,11 +16,12 @@ export function isMistake(error: unknown): error is Refusal {
 /** Lets a connection read for a job, with what the packet grants of it and no more. */
 export async function reading<Value>(
   { catalogue, clock, store, accounts }: Parts,
-  { packet, jobId, effects, evidence, personsWords }: History,
+  history: History,
   connection: string,
   cancel: AbortSignal,
   work: (context: ReadContext) => Value | Promise<Value>,
 ): Promise<Value> {
+  const { packet, jobId, effects, evidence, personsWords } = history
   const grant = packet.reads.find((each) => each.connection === connection) ?? {
     connection,
     files: [],
@@ -37,7 +38,8 @@ export async function reading<Value>(
     .map((each) => catalogue.connection(each.connection))
     .flatMap(({ name, personal, readsLabel }) => (personal && name !== connection ? (readsLabel ?? []) : []))
   const sent = effects.map(({ key }) => key)
-  const context = { packet, grant, accounts, files, sent, evidence, personsWords, alsoReads, now: clock.now() }
+  const words = { personsWords, suggestedAnswers: history.all('request').flatMap((each) => each.suggestedAnswers) }
+  const context = { packet, grant, accounts, files, sent, evidence, ...words, alsoReads, now: clock.now() }
   try {
     return wellFormed(
       await within(clock, READ_LIMIT, async (limit) => work({ ...context, signal: AbortSignal.any([limit, cancel]) })),

@@ -3,11 +3,11 @@ const LONGEST_HTML = 1_000_000
 const LONGEST_READ = 100_000
 
 /** Links stay as text. Nothing is fetched. */
-export async function textOfHtml(html: string): Promise<string> {
+export async function textOfHtml(html: string, maxDepth = 200): Promise<string> {
   const { convert } = await import('html-to-text')
   const text = convert(html.slice(0, LONGEST_HTML), {
     wordwrap: false,
-    limits: { maxDepth: 200, ellipsis: '…' },
+    limits: { maxDepth, ellipsis: '…' },
     selectors: [
       { selector: 'img', format: 'skip' },
       { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
