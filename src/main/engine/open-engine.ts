@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { builtInConnections } from '../connections/registry.ts'
-import type { RunAgent } from '../domain/agent.ts'
+import type { AgentLayer, RunAgent } from '../domain/agent.ts'
 import type { Connection } from '../domain/connection.ts'
 import type { Keychain } from '../domain/keychain.ts'
 import { Refusal } from '../domain/refusal.ts'
@@ -38,10 +38,9 @@ function randomId(prefix: string): string {
 async function openParts(options: EngineOptions): Promise<{ parts: Parts; release: () => void }> {
   const { folder, env, ownWithin, emit, keychain = null, runAgent, clock = systemClock, newId = randomId } = options
   // The agent's SDK is most of the app's code, so it is loaded when it is first needed.
-  const agent: Parts['agent'] = async () => ({
-    ...(await import('../agent/index.ts')).agentLayer,
-    ...(runAgent && { runAgent }),
-  })
+  let layer: AgentLayer | undefined
+  const agent: Parts['agent'] = async () =>
+    (layer ??= { ...(await import('../agent/index.ts')).agentLayer, ...(runAgent && { runAgent }) })
   const release = ownWithin === null ? (): void => {} : await ownDataFolder(folder, ownWithin)
   try {
     const store = openStore(folder, {

@@ -7,6 +7,14 @@ import { MIGRATIONS } from './migrations/index.ts'
 const PAGES_AT_ONCE = 256
 const REPORT_EVERY = 100
 
+/**
+ * SQLite compiles a statement again at every run if a parameter's value might suit another plan, which takes ten times
+ * as long as a look-up. better-sqlite3 has no switch for that, but a unary plus hides the value from the planner.
+ */
+function plannedOnce(sql: string): string {
+  return sql.replaceAll(/'[^']*'|(\?|@\w+)/g, (text, parameter) => (parameter ? `+${text}` : text))
+}
+
 /** Hears of each outermost write transaction. */
 export interface WriteWatcher {
   beforeWrite: () => void
@@ -77,7 +85,7 @@ export class Database {
   #use<Value>(sql: string, work: (statement: Sqlite.Statement) => Value): Value {
     return this.#guard(() => {
       let statement = this.#statements.get(sql)
-      if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
+      if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(plannedOnce(sql))))
       return work(statement)
     })
   }

@@ -1,13 +1,20 @@
+/** For each row that it checks against `IN` and a list, SQLite builds a table. */
+const oneOf = (column: string, values: string): string =>
+  values
+    .split(/\s+/)
+    .map((value) => `${column} = '${value}'`)
+    .join(' OR ')
+
+const LIVE = 'working needs_decision approved executing waiting stopped'
+const ENDED = `completed submitted attested handed_off partly_done done_differently not_done unknown
+  nothing_to_do no_match rejected expired cancelled`
+
 // Times are milliseconds since 1970. The records themselves are in `contents`; the other tables hold their state.
 export default `
 CREATE TABLE jobs (
   id TEXT PRIMARY KEY,
-  state TEXT NOT NULL CHECK (state IN (
-    'working', 'needs_decision', 'approved', 'executing', 'waiting', 'stopped',
-    'completed', 'submitted', 'attested', 'handed_off', 'partly_done', 'done_differently', 'not_done', 'unknown',
-    'nothing_to_do', 'no_match', 'rejected', 'expired', 'cancelled')),
-  ended INTEGER GENERATED ALWAYS AS (
-    state NOT IN ('working', 'needs_decision', 'approved', 'executing', 'waiting', 'stopped')),
+  state TEXT NOT NULL CHECK (${oneOf('state', `${LIVE} ${ENDED}`)}),
+  ended INTEGER GENERATED ALWAYS AS (NOT (${oneOf('state', LIVE)})),
   title TEXT NOT NULL,
   headline TEXT NOT NULL,
   practice INTEGER NOT NULL CHECK (practice IN (0, 1)),
@@ -17,7 +24,7 @@ CREATE TABLE jobs (
   -- The audit entry at which it entered this state: the order of the lists.
   moved_seq INTEGER NOT NULL,
   -- A waiting job is this column and nothing else.
-  wake_at INTEGER CHECK ((wake_at IS NOT NULL) = (state IN ('needs_decision', 'approved', 'waiting'))),
+  wake_at INTEGER CHECK ((wake_at IS NOT NULL) = (${oneOf('state', 'needs_decision approved waiting')})),
   archived INTEGER NOT NULL DEFAULT 0 CHECK (archived IN (0, 1)),
   erased INTEGER NOT NULL DEFAULT 0 CHECK (erased IN (0, 1)),
   owes_closing_words INTEGER NOT NULL DEFAULT 0 CHECK (owes_closing_words IN (0, 1))
@@ -69,7 +76,7 @@ CREATE TABLE runs (
 CREATE TABLE requests (
   id TEXT PRIMARY KEY,
   job_id TEXT NOT NULL REFERENCES jobs,
-  state TEXT NOT NULL CHECK (state IN ('open', 'decided', 'expired', 'superseded', 'void')),
+  state TEXT NOT NULL CHECK (${oneOf('state', 'open decided expired superseded void')}),
   digest TEXT NOT NULL,
   expires_at INTEGER NOT NULL,
   snoozed_until INTEGER CHECK (snoozed_until IS NULL OR state = 'open'),
@@ -86,10 +93,10 @@ CREATE TABLE decisions (
   id TEXT PRIMARY KEY,
   request_id TEXT NOT NULL REFERENCES requests,
   job_id TEXT NOT NULL REFERENCES jobs,
-  state TEXT NOT NULL CHECK (state IN ('pending', 'claimed', 'withdrawn', 'lapsed', 'final'))
+  state TEXT NOT NULL CHECK (${oneOf('state', 'pending claimed withdrawn lapsed final')})
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX decisions_by_job ON decisions (job_id);
-CREATE UNIQUE INDEX one_decision_a_request ON decisions (request_id) WHERE state IN ('pending', 'claimed', 'final');
+CREATE UNIQUE INDEX one_decision_a_request ON decisions (request_id) WHERE ${oneOf('state', 'pending claimed final')};
 CREATE UNIQUE INDEX one_pending_decision_a_job ON decisions (job_id) WHERE state = 'pending';
 CREATE TRIGGER a_decision_is_consumed_once BEFORE UPDATE ON decisions
   WHEN old.state <> 'pending'
