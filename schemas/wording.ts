@@ -1,6 +1,6 @@
 // The plain words for the records' codes, the same in the window and in the terminal.
 import type { Restore } from './history-views.ts'
-import type { Actor, Channel, Fate, Proof, Zone } from './types.generated.ts'
+import type { Actor, Channel, Fate, Proof, TaskPacket, Zone } from './types.generated.ts'
 import { formatTime } from './values.ts'
 import type { JobState } from './views.ts'
 
@@ -46,6 +46,15 @@ export const PROOF_WORDS: Record<Proof, string> = {
 
 export const PRACTICE_OBJECTIVE =
   'Schedule my annual car service under $180. I prefer a morning appointment and want the best balance of rating and price'
+
+export function startWords({ routine }: TaskPacket): string {
+  if (!routine) return 'You started the job'
+  return {
+    schedule: 'Its routine started this run, on schedule',
+    arrival: 'Its routine started this run, for something that arrived',
+    person: 'You started this run of its routine',
+  }[routine.cause]
+}
 
 const CHANNELS: Record<Channel, string> = {
   window: 'in the window',

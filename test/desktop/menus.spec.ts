@@ -35,7 +35,17 @@ test('the menu sends its commands to the page, leaves the keys to it, and decide
       submenu!.items.flatMap(({ id, role }) => (!role && id !== 'diagnostics' && id) || []),
     ),
   )
-  expect(ids).toEqual(['newJob', 'practice', 'settings', 'lock', 'inbox', 'timeSaved', 'history', 'palette'])
+  expect(ids).toEqual([
+    'newJob',
+    'practice',
+    'settings',
+    'lock',
+    'inbox',
+    'timeSaved',
+    'history',
+    'routines',
+    'palette',
+  ])
   for (const id of ids) await choose(desktop.electron, id)
   await expect.poll(heard).toEqual(ids)
 })

@@ -125,7 +125,8 @@ describe('a routine that a mail starts', () => {
     t.clock.jump(Date.now() - t.clock.now())
     const [routine, ofMine] = [await add(), await add({ from: ME })]
     await arrive('Invoice 1')
-    await t.approve(await t.reach(routine, 'needs_decision'))
+    const sent = await t.approve(await t.reach(routine, 'needs_decision'))
+    expect(sent.job.state).toBe('submitted')
     model.script = opensIt
     await expect.poll(() => servers.list(ME)).toHaveLength(2)
     const { raw, messageId } = (await servers.list(ME))[1]

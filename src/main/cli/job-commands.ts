@@ -10,7 +10,7 @@ import { packetFromFile, type PracticeFlags, practicePacket, withAccountIds } fr
 import { inSession, type Purpose, readJobs } from './session.ts'
 import type { Output } from './terminal.ts'
 
-const EXIT_STOPPED = 2
+export const EXIT_STOPPED = 2
 const GROUPS: Group[] = ['needs_you', 'working', 'waiting', 'done']
 
 async function jobsIn(ask: Ask, group: Group, most: number): Promise<JobSummary[]> {

@@ -7,6 +7,7 @@ import { STATE_WORDS } from '../../../schemas/wording.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
+import { EXIT_STOPPED } from './job-commands.ts'
 import { jobText, listText } from './job-text.ts'
 import { packetFromFile } from './packet-input.ts'
 import { inSession } from './session.ts'
@@ -19,7 +20,6 @@ interface RepeatFlags {
 }
 
 const RUNS_SHOWN = 100
-const EXIT_STOPPED = 2
 
 function repeatFrom({ schedule, on, match = [] }: RepeatFlags): Repeat {
   if (schedule !== undefined) return { on: 'schedule', words: schedule }

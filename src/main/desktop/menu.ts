@@ -48,6 +48,7 @@ export function installMenu(run: RunCommand, dataFolder: string): void {
       item('inbox'),
       item('timeSaved'),
       item('history'),
+      item('routines'),
       item('palette'),
       SEPARATOR,
       { role: 'resetZoom' },

@@ -5,7 +5,7 @@ import type { AlteredEntry, Entry, EntryKind } from '../../../../schemas/entries
 import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
-import { FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../../schemas/wording.ts'
+import { FATE_WORDS, PROOF_WORDS, startWords, STATE_WORDS } from '../../../../schemas/wording.ts'
 import { actionWithKey, approvedActions } from '../../data/timeline.ts'
 import { Details } from '../../ui/Disclosure.tsx'
 import { FATE_LOOKS, type Look, STATE_LOOKS } from '../../ui/state-looks.ts'
@@ -93,7 +93,7 @@ export function stepOf(view: JobView, entry: ShownEntry): Step {
     case 'packet':
       return {
         icon: icons.ShieldCheck,
-        title: entry.seq === view.timeline[0]?.seq ? 'You started the job' : 'You changed its authority',
+        title: entry.seq === view.timeline[0]?.seq ? startWords(entry.body) : 'You changed its authority',
         more: { name: 'Its authority', content: <Authority view={view} packet={entry.body} /> },
       }
     case 'evidence':

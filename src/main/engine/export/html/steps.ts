@@ -1,7 +1,7 @@
 // Each kind of entry as a heading and what it holds.
 import type { Entry } from '../../../../../schemas/entries.ts'
 import type * as T from '../../../../../schemas/types.generated.ts'
-import { actorWords, FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../../../schemas/wording.ts'
+import { actorWords, FATE_WORDS, PROOF_WORDS, startWords, STATE_WORDS } from '../../../../../schemas/wording.ts'
 import { card } from './card.ts'
 import { agentSays, type Content, list, markup, quote, table, warning } from './markup.ts'
 import type { Story } from './story.ts'
@@ -20,6 +20,7 @@ function packetStep(story: Story, packet: T.TaskPacket): Step {
     'The task and its authority',
     [
       quote('The person’s words', packet.objective),
+      packet.routine && said(`${startWords(packet)} (${packet.routine.id}).`),
       markup`<dl><dt>It may</dt><dd>${may.join('\n')}</dd><dt>It may not</dt><dd>${mayNot.join('\n')}</dd>
 <dt>Deadline</dt><dd>${story.time(packet.deadline)}</dd></dl>`,
     ],
