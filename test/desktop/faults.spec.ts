@@ -89,7 +89,10 @@ test('on a desktop with no notification daemon, the window says so and the reque
   const address = `unix:path=${join(desktop.folder, 'bus')}`
   const config = join(desktop.folder, 'bus.conf')
   const policy = '<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>'
-  writeFileSync(config, `<busconfig><listen>${address}</listen><policy context="default">${policy}</policy></busconfig>`)
+  writeFileSync(
+    config,
+    `<busconfig><listen>${address}</listen><policy context="default">${policy}</policy></busconfig>`,
+  )
   const bus = spawn('dbus-daemon', [`--config-file=${config}`, '--print-address'])
   try {
     await once(bus.stdout, 'data')
@@ -133,7 +136,13 @@ test('500 requests at once make one notification, and each is booked once', asyn
   await expect.poll(async () => (await ask('jobs.list', { group: 'working' })).jobs, { timeout: 300_000 }).toEqual([])
   await picture(page, '500-done')
   const approved = waiting.map((request) => request!.options[0]!.actions[0]!.key)
-  expect([accepted, desktop.ledger().map(({ key }) => key).sort()]).toEqual([500, approved.sort()])
+  expect([
+    accepted,
+    desktop
+      .ledger()
+      .map(({ key }) => key)
+      .sort(),
+  ]).toEqual([500, approved.sort()])
   expect((await ask('history.summary', {})).practiceJobs).toBe(500)
   expect([(await ask('audit.verify', {})).problem, (await ask('app.status', {})).problems]).toEqual([null, []])
 })
