@@ -12,7 +12,7 @@ import { smallDisk } from './small-disk.ts'
 
 const APPROVE = { verb: 'approve', optionId: '1' } as const
 const SIGNS_WITHIN = 250
-const SAYS_SO = expect.stringMatching(/the disk (is full|has room)/)
+const SAYS_SO = expect.stringMatching(/the disk (is full|has room|takes no file)/)
 const REFUSED = { code: 'storage_failed', message: SAYS_SO }
 
 const disk = smallDisk()
@@ -125,12 +125,29 @@ describe(`a full disk (${disk.uses})`, () => {
     expect([side.calls, await problems()]).toEqual([['a'], []])
   })
 
-  it('does not say that an approval was undone or a job cancelled when that could not be written', async () => {
-    const { t } = await errandApp()
-    const { pending, job } = await t.decide(await t.start(ERRANDS), APPROVE, 5)
+  it.each([
+    ['an undo', 'decisions.withdraw', 'needs_decision'],
+    ['a cancellation', 'jobs.cancel', 'cancelled'],
+  ] as const)('heeds %s that could not be written, so making room sets nothing off', async (_name, method, state) => {
+    const { t, side, spaceReturns } = await errandApp()
+    const view = await t.decide(await t.start(ERRANDS), APPROVE, 5)
+    const params = method === 'jobs.cancel' ? { jobId: view.job.id } : { decisionId: view.pending!.id }
     disk.fill()
-    await expect(t.ask('decisions.withdraw', { decisionId: pending!.id })).rejects.toMatchObject(REFUSED)
-    await expect(t.ask('jobs.cancel', { jobId: job.id })).rejects.toMatchObject(REFUSED)
+    await expect(t.ask(method, params as never)).rejects.toMatchObject(REFUSED)
+    t.clock.advance(MINUTE)
+    await t.follow(view)
+    spaceReturns()
+    expect([(await t.follow(view)).job.state, side.calls]).toEqual([state, []])
+  })
+
+  it('heeds a cancellation between two steps', async () => {
+    const { t, side, spaceReturns, reaches } = await errandApp(['a', 'b'])
+    side.during.execute = disk.fill
+    const view = await t.approve(await t.start(ERRANDS))
+    await expect(t.ask('jobs.cancel', { jobId: view.job.id })).rejects.toMatchObject(REFUSED)
+    spaceReturns()
+    await reaches(view, 'partly_done')
+    expect(side.calls).toEqual(['a'])
   })
 
   it('at the receipt starts no further step, and later reads the effect back without repeating it', async () => {

@@ -116,8 +116,9 @@ export class Engine {
   }
 
   withdraw(decisionId: T.Id, by: T.Actor): T.Id {
-    this.#gate.withdraw(decisionId, by)
-    return this.#moved(this.#parts.store.jobs.decision(decisionId).jobId)
+    const { jobId } = this.#parts.store.jobs.decision(decisionId)
+    this.#scheduler.callOff(jobId, () => this.#gate.withdraw(decisionId, by))
+    return this.#moved(jobId)
   }
 
   editForm({ requestId, actionKey }: T.ApiParams['requests.editForm']): V.EditForm {
@@ -140,6 +141,11 @@ export class Engine {
   }
 
   cancel(jobId: T.Id, by: T.Actor): T.Id {
+    this.#scheduler.callOff(jobId, () => this.#cancel(jobId, by))
+    return this.#moved(jobId)
+  }
+
+  #cancel(jobId: T.Id, by: T.Actor): void {
     const { store } = this.#parts
     const { state } = store.jobs.get(jobId)
     if (hasEnded(state)) throw new Refusal('wrong_state', 'This job has already ended.')
@@ -148,7 +154,6 @@ export class Engine {
     // An action under way can't be called back. It is read back, and no further one is started.
     else if (!history.isCancelled) store.transitions.note(jobId, { kind: 'cancellation', body: { by } })
     this.#scheduler.abortRun(jobId)
-    return this.#moved(jobId)
   }
 
   retry(params: T.ApiParams['jobs.retry'], by: T.Actor): T.Id {

@@ -7,6 +7,7 @@ import { messageOf } from '../domain/refusal.ts'
 import { MINUTE, SECOND } from '../domain/time.ts'
 import type { JobRow } from '../store/jobs.ts'
 import { collectClosingWords, runToNextStop, stepWithoutAgent } from './agent-runs.ts'
+import { CallOffs } from './call-offs.ts'
 import { failureFrom, stop } from './endings.ts'
 import type { Execution } from './execution.ts'
 import type { Gate } from './gate.ts'
@@ -34,6 +35,7 @@ export class Scheduler {
   readonly #stuck = new Set<Id>()
   /** Why a job's last step failed, if not even that could be written. */
   readonly #unwritten = new Map<Id, unknown>()
+  readonly #callOffs = new CallOffs()
   readonly #agents = pLimit(AGENTS_AT_ONCE)
   readonly #lanes = new Map<Id, Promise<void>>()
   readonly #runs = new Map<Id, AbortController>()
@@ -133,6 +135,7 @@ export class Scheduler {
     try {
       // A committed attempt is made even while quitting: otherwise the approval would be spent on nothing.
       while (!this.#closing || this.#execution.holds(jobId)) {
+        if (!this.#execution.holds(jobId)) this.#callOffs.catchUp(jobId)
         const job = this.#parts.store.jobs.get(jobId)
         if (job.state !== 'waiting') this.#waiting.forget(jobId)
         const step = this.#nextStep(job)
@@ -209,6 +212,11 @@ export class Scheduler {
     } finally {
       this.#runs.delete(jobId)
     }
+  }
+
+  /** For an undo or a cancellation. If it can't be written now, that is the job's next step. */
+  callOff(jobId: Id, write: () => void): void {
+    this.#callOffs.make(jobId, write, () => this.#later(jobId))
   }
 
   abortRun(jobId: Id): void {

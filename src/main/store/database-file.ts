@@ -28,7 +28,9 @@ export function storageError(error: unknown, file: string): unknown {
   const code = error instanceof Error && 'code' in error ? String(error.code) : ''
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(file, messageOf(error))
   if (
-    !/^(SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|PERM)|E(ACCES|PERM|ROFS|NOSPC|NOTDIR|ISDIR|EXIST|NOENT))/.test(code)
+    !/^(SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|PERM)|E(ACCES|PERM|ROFS|NOSPC|DQUOT|FBIG|NOTDIR|ISDIR|EXIST|NOENT))/.test(
+      code,
+    )
   )
     return error
   const message = `Who Decides can't use ${file} (${messageOf(error)}). Check that the folder is writable and the disk has room.`

@@ -12,6 +12,7 @@ const CAUSES: Record<string, string> = {
   EISDIR: 'it is a folder, not a file',
   EACCES: 'permission was denied',
   ENOSPC: 'the disk is full',
+  EFBIG: 'the disk takes no file of that size',
 }
 
 /** A fault of the file system in plain words. Any other error is left as it is. */
