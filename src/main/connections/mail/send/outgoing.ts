@@ -50,7 +50,8 @@ export function addressFields({ from, to, cc }: Outgoing): ActionDescription['fi
 
 export async function compose(mail: Outgoing, key: Id, attachments: Attachment[]): Promise<Buffer> {
   const { default: MailComposer } = await import('nodemailer/lib/mail-composer')
-  const { from, to, cc, subject, body, references, calendar } = mail
+  // The composer writes to what it is given, and an approved payload is frozen.
+  const { from, to, cc, subject, body, references, calendar } = structuredClone(mail)
   return new MailComposer({
     from,
     to,
