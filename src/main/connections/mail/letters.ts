@@ -3,7 +3,7 @@ import type { Id, Letter } from '../../../../schemas/types.generated.ts'
 import { SECOND } from '../../domain/time.ts'
 import { type Folder, keptFolders } from './folders.ts'
 import type { Mailbox } from './mailbox.ts'
-import { type Head, identityOf, letterOf } from './message.ts'
+import { type Head, header, identityOf, letterOf } from './message.ts'
 import { mayBeReport } from './nature.ts'
 import { around } from './scope.ts'
 import type { Session } from './session.ts'
@@ -16,6 +16,7 @@ interface Known {
   identity: string
   letter: Required<Letter>
   head: Pick<Head, 'answers' | 'messageId' | 'from' | 'subject' | 'at' | 'folder'>
+  cameByList: boolean
 }
 
 type Test = (mail: Known, folder: Folder, all: Folder[]) => boolean
@@ -23,7 +24,7 @@ type Test = (mail: Known, folder: Folder, all: Folder[]) => boolean
 function knownAs(mail: Head): Known {
   const { answers, messageId, from, subject, at, folder } = mail
   const [identity, head] = [identityOf(mail), { answers, messageId, from, subject, at, folder }]
-  return { identity, letter: { identity, ...letterOf(mail) }, head }
+  return { identity, letter: { identity, ...letterOf(mail) }, head, cameByList: header(mail, 'list-id') !== undefined }
 }
 
 interface Remembered {

@@ -51,9 +51,9 @@ export function mailTrigger(letters: Letters, { opensWith, listen }: Pick<Post, 
       const within = new Scope(scope, zone, [])
       const access = { accountId, accounts, signal }
       const { address } = settingsOf(access)
-      return letters.since(access, since, ({ letter, head }, { role }, all) => {
+      return letters.since(access, since, ({ letter, head, cameByList }, { role }, all) => {
         // Some providers and lists give a mail a new Message-ID, so any from the account itself may be the app's own.
-        const isOwn = letter.from === address && !(role === 'Inbox' && senders.includes(address))
+        const isOwn = letter.from === address && (cameByList || role !== 'Inbox' || !senders.includes(address))
         if (isOwn || keyOf(head.messageId ?? '') !== null || letter.kind !== 'answer') return false
         return (
           role !== 'Junk' &&
