@@ -16,8 +16,9 @@ import { Text } from '../../ui/Text.tsx'
 
 const PAGE = 50
 const SEARCHED_FROM = 8
-/** About two lines. */
-const SHORT_TEXT = 160
+/** A text longer than this is cut to about two lines. */
+const LONG_TEXT = 300
+const SHORT_TEXT = 140
 
 /** A slip of Esc must not cost the choices made for a hundred tools. */
 const useUnsaved = keptState<FormValues | null>(null)
@@ -32,7 +33,7 @@ interface GroupProps {
 function Group({ group, values, onChange }: GroupProps): ReactNode {
   const [isWhole, setWhole] = useState(false)
   const text = withHiddenShown(group.text)
-  const isLong = text.length > SHORT_TEXT
+  const isLong = text.length > LONG_TEXT
   const switches = group.fields.filter(({ type }) => type === 'switch')
   const others = group.fields.filter(({ type }) => type !== 'switch')
   return (

@@ -59,9 +59,14 @@ function Round(props: RoundProps): ReactNode {
   return (
     <>
       {done.length < actions.length && <Fates {...props} actions={actions.filter(({ fate }) => fate !== 'done')} />}
-      <Disclosure summary={`${done.length} of ${actions.length}: ${proofs.join('; or ')}`}>
-        <Fates {...props} actions={done} />
-      </Disclosure>
+      <div className="folded-fates stack tight">
+        <strong>
+          {done.length} of {actions.length}: {proofs.join('; or ')}
+        </strong>
+        <Disclosure summary="Each of them">
+          <Fates {...props} actions={done} />
+        </Disclosure>
+      </div>
     </>
   )
 }

@@ -5,6 +5,7 @@ import { ask } from '../../data/bridge.ts'
 import { useCall } from '../../data/mutations.ts'
 import { useSettings } from '../../data/queries.ts'
 import { openJob } from '../../data/route.ts'
+import { openRoutine } from '../../data/routines.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Disclosure } from '../../ui/Disclosure.tsx'
 import { type Binding, Input, TextArea } from '../../ui/fields.tsx'
@@ -15,6 +16,7 @@ import { PageHead } from '../../ui/PageHead.tsx'
 import { Text, TextList } from '../../ui/Text.tsx'
 import type { WritingTime } from '../attention/use-writing-time.ts'
 import { LimitFields } from '../limits/LimitFields.tsx'
+import { RepeatChoice, repeatFrom } from '../routines/RepeatChoice.tsx'
 import { type AuthorityForm, authorityForm, packetFrom } from './authority-form.ts'
 import { Grants } from './Grants.tsx'
 import { useHandedFiles } from './use-handed-files.ts'
@@ -39,11 +41,14 @@ export function AuthorityStep(props: Props): ReactNode {
   const files = useHandedFiles(filesKey, offered.connections)
   const form = authorityForm(draft, edits, files.all, offered)
   const updateSettings = useCall('settings.update')
+  const repeat = repeatFrom(form.repeat)
   const start = useMutation({
-    mutationFn: async () =>
-      ask('jobs.create', { packet: packetFrom(form, draft, files.all, offered), activeMs: writing.total() }),
-    onSuccess({ job }) {
-      openJob(job.id)
+    async mutationFn() {
+      const packet = packetFrom(form, draft, files.all, offered)
+      if (repeat) openRoutine(await ask('routines.create', { packet, repeat }))
+      else openJob((await ask('jobs.create', { packet, activeMs: writing.total() })).job.id)
+    },
+    onSuccess() {
       writing.reset()
       files.remove(() => true)
       onStarted()
@@ -72,6 +77,15 @@ export function AuthorityStep(props: Props): ReactNode {
         )}
         <div className="form-rows panel">
           <Grants offered={offered} form={form} files={files} onChange={onChange} />
+          <FormRow title="When">
+            <RepeatChoice
+              mayBeOnce
+              form={form.repeat}
+              zone={draft.packet.zone}
+              reads={form.reads}
+              onChange={(changed) => onChange({ repeat: changed })}
+            />
+          </FormRow>
           <LimitFields form={form} practice={offered.practice} onChange={onChange} />
           <FormRow title="Forbidden" hint="The agent is told, but code can’t check these.">
             <TextArea label="What it must not do, one to a line" rows={2} {...bind('forbidden')} />
@@ -96,7 +110,7 @@ export function AuthorityStep(props: Props): ReactNode {
           <div className="buttons spread">
             <Button onPress={onBack}>Back</Button>
             <Button look="primary" command="commit" held={held}>
-              Start the job
+              {repeat ? 'Save the routine' : 'Start the job'}
             </Button>
           </div>
         </div>

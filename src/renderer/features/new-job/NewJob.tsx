@@ -12,6 +12,7 @@ import { Form } from '../../ui/Form.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { useWritingTime } from '../attention/use-writing-time.ts'
+import { repeatForm } from '../routines/RepeatChoice.tsx'
 import { type AuthorityForm, editsAfterRedraft } from './authority-form.ts'
 import { AuthorityStep } from './AuthorityStep.tsx'
 import { Files } from './Files.tsx'
@@ -61,7 +62,7 @@ export function NewJob(): ReactNode {
     )
 
   const onDrafted = (fresh: Draft): void =>
-    set({ step: 'authority', draft: fresh, edits: draft ? editsAfterRedraft(edits, draft, fresh) : {} })
+    set({ step: 'authority', draft: fresh, edits: draft ? editsAfterRedraft(edits, draft, fresh) : edits })
   const held = drafting.isPending || objective.trim() === ''
   const submit = (): void =>
     drafting.mutate(
@@ -71,7 +72,8 @@ export function NewJob(): ReactNode {
   const startFrom = (job: ReadyMadeJob | null): void => {
     if (drafting.isPending) return
     const text = job?.objective ?? (objective === readyMade?.objective ? '' : objective)
-    set({ ...BLANK, readyMade: job, objective: text })
+    const repeat = job?.repeats && repeatForm({ on: 'schedule', words: job.repeats })
+    set({ ...BLANK, readyMade: job, objective: text, edits: repeat ? { repeat } : {} })
     select(firstBlank(text))
     drafting.reset()
   }

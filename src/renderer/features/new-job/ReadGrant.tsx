@@ -61,7 +61,7 @@ function AccountChoice({ connection, setup, form, files, onChange }: Props & { s
 /** One thing that the job may read and, once it is ticked, which of it. */
 export function ReadGrant(props: Props): ReactNode {
   const { connection, form, files, onChange } = props
-  const { name, label, reads, setup, accounts, scope, file } = connection
+  const { name, label, reads, setup, accounts, scope, file, actions } = connection
   const [isAdding, setAdding] = useState(false)
   const isTicked = form.reads.includes(name)
   const lacksAccount = setup !== null && accounts.length === 0
@@ -72,7 +72,12 @@ export function ReadGrant(props: Props): ReactNode {
   const taker = files.takers.slice(1).find((each) => each.name === name)
 
   const tick = (on: boolean): void => {
-    onChange({ reads: toggled(form.reads, name, on) })
+    // As in a draft, it comes with its commonest action, which is shown and can be unticked.
+    const commonest = on && setup && actions[0]?.kind
+    onChange({
+      reads: toggled(form.reads, name, on),
+      ...(commonest && { actions: toggled(form.actions, commonest, true) }),
+    })
     if (!on) files.remove((handed) => handed.connection === name)
   }
   // Whoever adds one from here wants it for this job.

@@ -3,6 +3,7 @@ import type { FormValues, Id, PacketDraft } from '../../../../schemas/types.gene
 import type { ConnectionView, Draft } from '../../../../schemas/views.ts'
 import { inputTime } from '../../ui/wording.ts'
 import { type LimitsForm, limitsForm, limitsFrom } from '../limits/limits-form.ts'
+import { type RepeatForm, repeatForm } from '../routines/RepeatChoice.tsx'
 import type { HandedFile } from './use-handed-files.ts'
 import type { Offered } from './use-offered.ts'
 
@@ -17,6 +18,7 @@ export interface AuthorityForm extends LimitsForm {
   calls: string
   tokens: string
   manualMinutes: string
+  repeat: RepeatForm
 }
 
 function draftedForm({ packet }: Draft): AuthorityForm {
@@ -31,6 +33,7 @@ function draftedForm({ packet }: Draft): AuthorityForm {
     calls: String(packet.modelBudget.calls),
     tokens: String(packet.modelBudget.tokens),
     manualMinutes: String(packet.manualMinutes),
+    repeat: repeatForm(null),
   }
 }
 
