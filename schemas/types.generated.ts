@@ -121,7 +121,7 @@ export type Outcome =
   | 'expired'
   | 'cancelled'
 /** Why the work ended, whatever had been done by then. */
-export type Ending = 'finished' | 'nothing_to_do' | 'no_match' | 'rejected' | 'expired' | 'cancelled'
+export type Ending = 'finished' | 'answered' | 'nothing_to_do' | 'no_match' | 'rejected' | 'expired' | 'cancelled'
 /** What the words were read as. */
 export type Schedule =
   | (CalendarSchedule & {
@@ -856,6 +856,8 @@ export interface Evidence {
   summary: string
   passages: Passage[]
   warnings: string[]
+  /** What code worked out, for the person. A job that ends with an answer reports it. */
+  figures?: string
   shown: JsonObject
   hash: Digest
 }

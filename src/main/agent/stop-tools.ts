@@ -36,19 +36,23 @@ const ASK = stopTool<{ question: string; suggested_answers?: string[] }>(
   ({ question, suggested_answers = [] }) => ({ call: 'ask', question, suggestedAnswers: suggested_answers }),
 )
 
-const FINISH = stopTool<{ result: (StopCall & { call: 'finish' })['result']; words: string }>(
-  {
-    name: 'finish',
-    description: 'End the job: after the app has done what the person approved, or when there is nothing to propose.',
-    input: object(
-      {
-        result: { type: 'string', enum: ['done', 'no_match', 'nothing_to_do', 'missing_authority'] },
-        words: { type: 'string', description: 'One sentence for the person.' },
-      },
-      ['result', 'words'],
-    ),
-  },
-  ({ result, words }) => ({ call: 'finish', result, words }),
+function finishTool(description: string, ofWords: string): StopTool {
+  const result = { type: 'string', enum: ['done', 'no_match', 'nothing_to_do', 'missing_authority'] }
+  const input = object({ result, words: { type: 'string', description: ofWords } }, ['result', 'words'])
+  return stopTool<Omit<StopCall & { call: 'finish' }, 'call'>>({ name: 'finish', description, input }, (given) => ({
+    ...given,
+    call: 'finish',
+  }))
+}
+
+const FINISH = finishTool(
+  'End the job: after the app has done what the person approved, or when there is nothing to propose.',
+  'One sentence for the person.',
+)
+
+const ANSWER = finishTool(
+  'This job only reads, so end it with result "done" and your answer. The person also sees what the tools worked out.',
+  'The answer, in a few sentences.',
 )
 
 const WAIT = stopTool<{ wake_on: (StopCall & { call: 'wait' })['wakeOn']; until: string }>(
@@ -161,7 +165,7 @@ export function stopTools(actions: ActionSpec[], getsPost: boolean): StopTool[] 
     ASK,
     ...(hasOneThingToDo(actions) ? [] : [WAIT]),
     ...(getsPost ? [CONFIRM] : []),
-    FINISH,
+    actions.length > 0 ? FINISH : ANSWER,
   ]
   made.set(key, tools)
   return tools

@@ -78,7 +78,7 @@ export interface PrepareContext extends ReadContext {
 }
 
 /** `shown` is the part that the model gets. */
-export type Finding = Pick<T.Evidence, 'source' | 'summary' | 'passages' | 'warnings' | 'shown'>
+export type Finding = Pick<T.Evidence, 'source' | 'summary' | 'passages' | 'warnings' | 'figures' | 'shown'>
 
 /** Why a read must not be made without the person's leave. All but the fields' values is in the app's own words. */
 export interface Permit {

@@ -1,4 +1,4 @@
-// The report is worked out from claims and receipts alone. Nothing that the model says goes into it.
+// The report is worked out from claims, receipts and evidence alone. Nothing that the model says goes into it.
 import type * as T from '../../../schemas/types.generated.ts'
 import { type History, identityOf, isAllDone, mayHaveHappened } from './history.ts'
 import { clip, count } from './text.ts'
@@ -23,7 +23,8 @@ function outcomeOf(history: History, ending: T.Ending): T.Outcome {
   const fates = history.standing()
   if (fates.some(({ fate }) => fate === 'unknown')) return 'unknown'
   if (fates.some(({ fate }) => fate === 'different')) return 'done_differently'
-  if (!fates.some(({ fate }) => fate === 'done')) return ending === 'finished' ? 'not_done' : ending
+  if (!fates.some(({ fate }) => fate === 'done'))
+    return ending === 'finished' ? 'not_done' : ending === 'answered' ? 'nothing_to_do' : ending
 
   const round = history.currentRound
   if (!round || !isAllDone(round) || leftSomethingUndone(history)) return 'partly_done'
@@ -45,6 +46,7 @@ function outcomeOf(history: History, ending: T.Ending): T.Outcome {
 
 const ENDINGS: Record<T.Ending, string> = {
   finished: '',
+  answered: 'It only read, and changed nothing.',
   nothing_to_do: 'There was nothing to do.',
   no_match: 'Nothing met your limits.',
   rejected: 'You rejected the request.',
@@ -86,9 +88,19 @@ function headlineOf(outcome: T.Outcome, ending: T.Ending, actions: T.Report['act
   }
 }
 
+/** What code worked out, newest first, and what could not be read. The agent's own answer stands apart from it. */
+function answerIn({ currentEvidence }: History, doubts: string[]): string {
+  const figures = new Set(currentEvidence.toReversed().flatMap((evidence) => evidence.figures ?? []))
+  const unread = new Set(currentEvidence.flatMap((evidence) => (evidence.figures ? [] : evidence.warnings)))
+  const caveats = clip([...doubts, ...unread].join('\n'), 1500)
+  const worked =
+    clip([...figures].join('\n\n'), 4400) || 'The app has worked out no figure: the answer is the agent’s own.'
+  return [worked, caveats, ENDINGS.answered].filter(Boolean).join('\n\n')
+}
+
 type Findings = Omit<T.Report, 'id' | 'jobId' | 'at'>
 
-export function reportOn(history: History, ending: T.Ending): Findings {
+export function reportOn(history: History, ending: T.Ending, doubts: string[]): Findings {
   if (!history.isIntact) {
     const headline = `${ENDINGS[ending]} Its record was changed outside the app, so it can't say what was done.`
     return { outcome: 'unknown', ending, headline, authorisedBy: [], actions: [] }
@@ -108,7 +120,8 @@ export function reportOn(history: History, ending: T.Ending): Findings {
   return {
     outcome,
     ending,
-    headline: clip(headlineOf(outcome, ending, actions).trim(), 2000),
+    headline:
+      ending === 'answered' ? answerIn(history, doubts) : clip(headlineOf(outcome, ending, actions).trim(), 2000),
     authorisedBy: rounds.map(({ decision: { id, requestId, requestDigest } }) => ({
       decisionId: id,
       requestId,

@@ -206,6 +206,9 @@ export class AccountBook implements Accounts {
     try {
       const checked = await this.#check(setup, values)
       const row = this.#row(accountId)
+      // The person agreed to what the values led to then, as a link did to one folder.
+      if (setup.consent && isDeepStrictEqual(row.typed, typed) && checked.label !== row.label)
+        throw new Refusal('forbidden', `It now leads to ${checked.label}. If you want that, set it up again.`)
       // It may have been changed while the old values were being tried.
       if (isDeepStrictEqual(row.typed, typed)) this.#keep(setup, { ...row, ...checked })
     } catch (error) {

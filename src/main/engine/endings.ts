@@ -7,8 +7,8 @@ import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
 import { type Parts, recordHead } from './parts.ts'
 
-export function report(parts: Parts, history: History, ending: T.Ending): T.Report {
-  return { ...recordHead(parts, 'rep', history.jobId), ...reportOn(history, ending) }
+export function report(parts: Parts, history: History, ending: T.Ending, doubts: string[] = []): T.Report {
+  return { ...recordHead(parts, 'rep', history.jobId), ...reportOn(history, ending, doubts) }
 }
 
 export function stop(parts: Parts, jobId: T.Id, { reason, message, fix }: Failure, agentWords = ''): T.Stop {

@@ -19,7 +19,7 @@ export type Halt =
   /** The run goes on once the receipt is on the record. */
   | { to: 'note'; receipt: T.Receipt }
   | { to: 'stop'; failure: Failure; words: string }
-  | { to: 'end'; ending: T.Ending; words: string; failure?: Failure }
+  | { to: 'end'; ending: T.Ending; words: string; failure?: Failure; doubts?: string[] }
 
 /** The evidence, the person's own words, and what the host itself has told the agent. */
 function sourcesIn(history: History): string[] {
@@ -49,6 +49,12 @@ function assertMayGiveUp(history: History, candidate: T.Passage | undefined): vo
 
 function finishing(history: History, { result, words }: StopCall & { call: 'finish' }): Halt {
   const hasActed = history.rounds.length > 0
+  const hasFigures = history.currentEvidence.some(({ figures }) => figures)
+  const onlyReads = history.packet.actions.length === 0
+  if (!hasActed && (result === 'done' ? onlyReads : result !== 'missing_authority' && hasFigures)) {
+    assertMayGiveUp(history, history.currentPassages.find(({ passage }) => passage.candidate)?.passage)
+    return { to: 'end', ending: 'answered', words }
+  }
   if (result === 'done' && !hasActed)
     throw mistake('Nothing has been done. You cannot act: only a request that the person approves gets anything done.')
   if (hasActed && (result === 'done' || result === 'nothing_to_do')) return { to: 'end', ending: 'finished', words }
@@ -77,20 +83,7 @@ function finishing(history: History, { result, words }: StopCall & { call: 'fini
   }
 }
 
-/** Throws a `Refusal` with the reason that goes back to the agent. */
-export async function judgeStop(
-  parts: Parts,
-  history: History,
-  call: StopCall,
-  signal: AbortSignal,
-): Promise<{ halt: Halt; ungrounded: string[] }> {
-  if (call.call === 'finish') return { halt: finishing(history, call), ungrounded: [] }
-  if (call.call === 'wait') return { halt: { to: 'wait', ...waitFor(parts, history, call) }, ungrounded: [] }
-  if (call.call === 'confirm')
-    return { halt: { to: 'note', receipt: await confirmationIn(parts, history, call.letterId) }, ungrounded: [] }
-
-  if (call.call === 'ask' && call.question.trim() === '') throw mistake('The question needs some words.')
-  const prose = call.call === 'ask' ? [call.question, ...call.suggestedAnswers].join('\n') : call.reason
+function checked(history: History, prose: string): { ungrounded: string[]; flagged: string[] } {
   const currency = history.packet.limits.spendUnder?.currency ?? 'USD'
   const ungrounded = ungroundedValues(clip(prose, 4000), () => sourcesIn(history), currency)
     .slice(0, 20)
@@ -98,6 +91,29 @@ export async function judgeStop(
   const flagged = ungrounded.map(
     (value) => `The agent mentions ${value}, which is in neither the evidence nor your own words.`,
   )
+  return { ungrounded, flagged }
+}
+
+/** Throws a `Refusal` with the reason that goes back to the agent. */
+export async function judgeStop(
+  parts: Parts,
+  history: History,
+  call: StopCall,
+  signal: AbortSignal,
+): Promise<{ halt: Halt; ungrounded: string[] }> {
+  if (call.call === 'finish') {
+    const halt = finishing(history, call)
+    if (halt.to !== 'end' || halt.ending !== 'answered') return { halt, ungrounded: [] }
+    const { ungrounded, flagged } = checked(history, halt.words)
+    return { halt: { ...halt, doubts: flagged }, ungrounded }
+  }
+  if (call.call === 'wait') return { halt: { to: 'wait', ...waitFor(parts, history, call) }, ungrounded: [] }
+  if (call.call === 'confirm')
+    return { halt: { to: 'note', receipt: await confirmationIn(parts, history, call.letterId) }, ungrounded: [] }
+
+  if (call.call === 'ask' && call.question.trim() === '') throw mistake('The question needs some words.')
+  const prose = call.call === 'ask' ? [call.question, ...call.suggestedAnswers].join('\n') : call.reason
+  const { ungrounded, flagged } = checked(history, prose)
   const request =
     call.call === 'ask'
       ? question(parts, history, call, flagged)

@@ -1,10 +1,14 @@
 import type { Connection } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
+import { addAmounts } from './add-amounts.ts'
 import { Disk } from './disk.ts'
 import { documentsHolder } from './holder.ts'
+import { ENDINGS } from './kinds.ts'
 import { listFiles } from './list.ts'
+import { inspectFile, readFile } from './read.ts'
 import { saveFile } from './save.ts'
 import { folderSetup } from './setup.ts'
+import { findRecurring, totalStatement } from './statement/reads.ts'
 
 /** Files that the person drops on a job, and folders that they grant. */
 export function documents(dataFolder: string): Connection {
@@ -16,10 +20,16 @@ export function documents(dataFolder: string): Connection {
     readsLabel: 'your documents',
     practice: false,
     personal: true,
-    file: null,
+    file: {
+      label: 'Files for this job',
+      hint: 'PDF, CSV, text, .eml or .ics.',
+      most: 10,
+      extensions: ENDINGS,
+    },
+    inspectFile,
     setup: folderSetup(disk),
     holder: documentsHolder(disk),
-    reads: [listFiles(disk)],
+    reads: [listFiles(disk), readFile(disk), findRecurring(disk), totalStatement(disk), addAmounts],
     actions: [save],
 
     checkPacket({ reads, actions }) {

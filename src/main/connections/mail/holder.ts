@@ -3,7 +3,8 @@ import { wallClock } from '../../../../schemas/values.ts'
 import type { Holder } from '../../domain/connection.ts'
 import { sha256 } from '../../domain/digest.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { clip, count } from '../../domain/text.ts'
+import { clip } from '../../domain/text.ts'
+import { attachmentOf } from './attachments.ts'
 import { accessOf, type Attachment, type Mail, type Mailbox } from './mailbox.ts'
 import { fetchAgain } from './send/read-mail.ts'
 import { nameOf } from './showing.ts'
@@ -14,12 +15,6 @@ const FILE_ID = /^([^:]+)(?::(document)|:attachment-(\d{1,4}))?$/
 
 function isPdf({ name, type }: Attachment): boolean {
   return type === 'application/pdf' || /\.pdf$/i.test(name)
-}
-
-function numbered({ id, attachments }: Mail, number: number): Attachment {
-  const attachment = attachments[number - 1]
-  if (!attachment) throw new Refusal('invalid_input', `The mail ${id} has ${count(attachments.length, 'attachment')}.`)
-  return attachment
 }
 
 /** With several there is no telling which is meant, and the whole mail holds them all. */
@@ -43,7 +38,7 @@ export function mailHolder(mailbox: Mailbox): Holder {
       if (!mailId || !source) return null
 
       const mail = await mailbox.read(mailId, context)
-      const attachment = number ? numbered(mail, Number(number)) : document ? onlyPdf(mail) : undefined
+      const attachment = number ? attachmentOf(mail, Number(number)) : document ? onlyPdf(mail) : undefined
       // A hash of what was fetched would not show that the rest is missing.
       if (mail.flaw && (attachment || mail.raw.length < mail.size))
         throw new Refusal('invalid_input', `That can't be saved from the mail ${mailId}. ${mail.flaw}`)

@@ -7,8 +7,8 @@ import { quote } from '../../domain/text.ts'
 import { refuse } from './offer-columns.ts'
 import type { OfferRow } from './offer-columns.ts'
 import { eachPaced } from '../../domain/pace.ts'
-import { spellingReader } from './slot-spelling.ts'
-import type { DateOrder, Spelling } from './slot-spelling.ts'
+import { isOpen, spellingReader } from '../date-spelling.ts'
+import type { DateOrder, Spelling } from '../date-spelling.ts'
 
 /** Returns a function from a wall-clock time to the instants at which `zone` shows it: none in a gap, two in a fold. */
 function clockOf(zone: Zone): (wall: number) => number[] {
@@ -31,10 +31,6 @@ function clockOf(zone: Zone): (wall: number) => number[] {
     nearChanges.set(wall, times)
     return times
   }
-}
-
-function isOpen({ dates }: Spelling): boolean {
-  return dates['day first'] !== null && dates['month first'] !== null && dates['day first'] !== dates['month first']
 }
 
 function refuseOrder({ place, slot }: OfferRow, { dates }: Spelling): never {

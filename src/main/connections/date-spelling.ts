@@ -1,5 +1,5 @@
 // Takes a written date and time apart, without deciding what the text leaves open.
-import { MINUTE, SECOND } from '../../domain/time.ts'
+import { MINUTE, SECOND } from '../domain/time.ts'
 
 export type DateOrder = 'day first' | 'month first'
 
@@ -14,7 +14,21 @@ export interface Spelling {
   offset: number | null
 }
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ')
+/** In English, German, French, Spanish, Italian, Dutch and Portuguese. */
+const MONTHS = [
+  'january januar jänner janvier enero gennaio januari janeiro',
+  'february februar février fevrier febrero febbraio februari fevereiro',
+  'march märz mrz mars marzo maart mrt março',
+  'april avril abril aprile',
+  'may mai mayo maggio mei maio',
+  'june juni juin junio giugno junho',
+  'july juli juillet julio luglio julho',
+  'august août aout agosto augustus',
+  'september septembre septiembre settembre setembro',
+  'october oktober octobre octubre ottobre outubro',
+  'november novembre noviembre novembro',
+  'december dezember décembre decembre diciembre dicembre dezembro',
+].map((names) => names.split(' '))
 const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat']
 const WEEKDAY = /\b(sun|mon|tue|wed|thu|fri|sat)(?:day|s|sday|nesday|r|rs|rsday|urday)?\b\.?/
 
@@ -31,12 +45,18 @@ function midnight(year: string, month: number, day: string): number | null {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === Number(day) ? date.getTime() : null
 }
 
+/** From 1, or 0 if the name is not the start of just one month's. */
+function monthNamed(name = ''): number {
+  const months = MONTHS.flatMap((names, index) => (names.some((each) => each.startsWith(name)) ? index + 1 : []))
+  return name.length >= 3 && months.length === 1 ? (months[0] ?? 0) : 0
+}
+
 function datesIn(text: string): [dayFirst: number | null, monthFirst: number | null] | string {
   const parts: string[] =
-    text.replaceAll(/(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|the|on)\b/g, '').match(/\d+|[^\d ,./()@–-]+/g) ?? []
+    text.replaceAll(/(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|the|on|de(?= ))\b/g, '').match(/\d+|[^\d ,./()@–-]+/g) ?? []
   const [a = '', b = '', c = ''] = parts
   const name = parts.find((part) => /\D/.test(part))
-  const month = name === undefined || name.length < 3 ? 0 : MONTHS.findIndex((each) => each.startsWith(name)) + 1
+  const month = monthNamed(name)
   const shape = parts.map((part) =>
     month > 0 && part === name ? 'M' : /^\d\d?$/.test(part) ? 'n' : /^[12]\d{3}$/.test(part) ? 'Y' : '?',
   )
@@ -99,8 +119,13 @@ function readTime(parts: Partial<Record<string, string>>): Pick<Spelling, 'time'
   return { time, offset: (sign === '-' ? -shift : shift) * MINUTE }
 }
 
+/** It could be either of two days. */
+export function isOpen({ dates }: Spelling): boolean {
+  return dates['day first'] !== null && dates['month first'] !== null && dates['day first'] !== dates['month first']
+}
+
 /** Returns a reader, whose answer is the spelling or words that complete "The slot …". It remembers each date. */
-export function spellingReader(): (slot: string) => Spelling | string {
+export function spellingReader(needsTime = true): (slot: string) => Spelling | string {
   const known = new Map<string, Spelling['dates'] | string>()
   return (slot) => {
     if (slot.length > 100) return UNKNOWN
@@ -118,8 +143,8 @@ export function spellingReader(): (slot: string) => Spelling | string {
     const dates = known.get(rest) ?? readDates(rest)
     known.set(rest, dates)
     if (typeof dates === 'string') return dates
-    if (!match?.groups) return 'has no time of day. Write it like 2027-01-08 09:30.'
-    const time = readTime(match.groups)
+    if (!match?.groups && needsTime) return 'has no time of day. Write it like 2027-01-08 09:30.'
+    const time = match?.groups ? readTime(match.groups) : { time: 0, offset: null }
     return typeof time === 'string' ? time : { dates, dotted: /\d\. ?\d\d?\. ?\d/.test(rest), ...time }
   }
 }

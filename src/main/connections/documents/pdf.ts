@@ -1,0 +1,51 @@
+import { extractText, getDocumentProxy } from 'unpdf'
+import { messageOf, Refusal } from '../../domain/refusal.ts'
+import { clip, count, oneLine } from '../../domain/text.ts'
+import { type Excerpt, EXCERPT_LENGTH, LONGEST_PART, noSuchPart } from './excerpt.ts'
+
+const MOST_PAGES = 2000
+const PAGES_AT_ONCE = 50
+
+function refuseUnopened(error: unknown): never {
+  throw new Refusal(
+    'invalid_input',
+    Object(error).name === 'PasswordException'
+      ? 'It is locked with a password. Open it, and save or print a copy without one.'
+      : `It is damaged: ${clip(oneLine(messageOf(error)), 200)}`,
+  )
+}
+
+function pagesNamed(pages: number[]): string {
+  return `page${pages.length > 1 ? 's' : ''} ${pages.join(', ')}`
+}
+
+export async function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excerpt> {
+  // Left to itself, it passes over what it can't read, and an amount would be missing unnoticed.
+  const pdf = await getDocumentProxy(bytes, { verbosity: 0, stopAtErrors: true }).catch(refuseUnopened)
+  try {
+    const { numPages } = pdf
+    if (numPages > MOST_PAGES) throw new Refusal('invalid_input', `It has more than ${count(MOST_PAGES, 'page')}.`)
+    const size = count(numPages, 'page')
+    if (from > numPages) throw noSuchPart(size)
+    const parts: Excerpt['parts'] = []
+    const [blank, damaged, cut]: [number[], number[], number[]] = [[], [], []]
+    let page = from
+    for (let length = 0; page <= numPages && page < from + PAGES_AT_ONCE && length < EXCERPT_LENGTH; page++) {
+      const read = await extractText(pdf, { pages: [page] }).catch(() => null)
+      const text = read?.text.join('').trim()
+      if (text) parts.push({ place: `page ${page}`, text: clip(text, LONGEST_PART) })
+      else (read ? blank : damaged).push(page)
+      if (text && text.length > LONGEST_PART) cut.push(page)
+      length += text?.length ?? 0
+    }
+    const notes = [
+      blank.length === numPages && 'It holds no text. It may be a scan, which can’t be read.',
+      blank.length % numPages > 0 && `There is no text on ${pagesNamed(blank)}: scanned, or blank.`,
+      damaged.length > 0 && `It is damaged, and ${pagesNamed(damaged)} could not be read.`,
+      cut.length > 0 && `Only the first ${count(LONGEST_PART, 'character')} of ${pagesNamed(cut)} were read.`,
+    ].filter((note) => note !== false)
+    return { size, parts, notes, next: page <= numPages ? page : null }
+  } finally {
+    await pdf.loadingTask.destroy()
+  }
+}

@@ -1,0 +1,166 @@
+// The entries of bank statements. A row that is not counted is named.
+import type { CalendarDate } from '../../../../../schemas/types.generated.ts'
+import { currencyNamed } from '../../../domain/currency.ts'
+import { Refusal } from '../../../domain/refusal.ts'
+import { clip, count, oneLine, quote } from '../../../domain/text.ts'
+import type { DateOrder } from '../../date-spelling.ts'
+import { HEADER_WITHIN_ROWS } from '../../table.ts'
+import { NO_CURRENCY } from '../figures.ts'
+import { plainText } from '../plain-text.ts'
+import { commonest, type Row, rowsOf } from '../rows.ts'
+import { amountReader, cellOf, type PaymentSign, type Signed } from './amount-column.ts'
+import { datesOf } from './date-column.ts'
+import { isHeader, type Layout, layoutOfHeader, plainWords } from './headings.ts'
+import { layoutByContent } from './headless.ts'
+
+export interface Entry extends Signed {
+  file: string
+  row: number
+  date: CalendarDate
+  payee: string
+  details: string
+}
+
+export interface Statement {
+  entries: Entry[]
+  /** What was assumed, and what is not counted. */
+  notes: string[]
+  unread: { file: string; row: number; reason: string }[]
+}
+
+export interface StatementFile {
+  id: string
+  bytes: Uint8Array
+}
+
+/** What a file may leave open. It counts only then. */
+export type Told = {
+  date_order?: DateOrder
+  payments_are?: PaymentSign
+}
+
+const BALANCE =
+  /^(?:(?:opening|closing|beginning|starting|ending|previous) balance|balance (?:brought|carried|[bc] f|forward|as|at|on)|(?:anfangs|end|begin|eind)saldo|(?:alter |neuer )?kontostand|(?:ancien|nouveau) solde|solde (?:au|initial|final)|saldo (?:inicial|final|anterior|iniziale|finale)|(?:balance|saldo|solde)$)(?: |$)/
+/** Only with no date: Total is also a petrol station. */
+const TOTAL = /^(?:(?:sub|grand )?total[es]?|summe|gesamt|totaal)(?: |$)/
+const NEVER_PAID = /^(?:declined|denied|failed|reverted|cancell?ed|rejected|storniert|abgelehnt)$/i
+
+export function rowsNamed(numbers: number[], most = 10): string {
+  const more = numbers.length > most ? ` and ${(numbers.length - most).toLocaleString('en-US')} more` : ''
+  return `row${numbers.length > 1 ? 's' : ''} ${numbers.slice(0, most).join(', ')}${more}`
+}
+
+/** From a line such as "Currency: EUR". */
+function currencyAbove(rows: Row[]): string {
+  const lines = rows.map(({ cells }) => plainWords(cells.join(' ')))
+  const names = lines.flatMap((line) => /(?:^| )(?:currency|wahrung|devise|divisa|moneda) (\S+)/.exec(line)?.[1] ?? [])
+  return names.find((name) => currencyNamed(name, NO_CURRENCY)) ?? ''
+}
+
+function tableOf(rows: Row[]): { layout: Layout; body: Row[]; width: number; notes: string[] } {
+  const at = rows.slice(0, HEADER_WITHIN_ROWS).findIndex(({ cells }) => isHeader(cells))
+  const header = rows[at]?.cells
+  const layout = header ? layoutOfHeader(header) : layoutByContent(rows)
+  if (layout.at.currency === undefined) layout.currency ||= currencyAbove(rows.slice(0, Math.max(at, 0)))
+  // With no digit it is a heading or a remark.
+  const body = rows
+    .slice(at + 1)
+    .filter(({ cells }) => cells.some((cell) => /\d/.test(cell)) && cells.join() !== header?.join())
+  const usual = commonest(body.map(({ cells }) => cells.length)) ?? 0
+  const columns = (['date', 'payee', 'amount', 'debit', 'credit'] as const).flatMap((column) =>
+    layout.at[column] === undefined ? [] : `${layout.at[column] + 1} as the ${column}`,
+  )
+  const notes = header ? [] : [`It has no header that is known, so column ${columns.join(', ')} was read.`]
+  return { layout, body, width: header?.length ?? usual, notes }
+}
+
+async function readStatement({ id: file, bytes }: StatementFile, told: Told): Promise<Statement> {
+  if (Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-'))
+    throw new Refusal('invalid_input', 'The columns of a PDF can’t be told apart. Export the statement as CSV.')
+  const decoded = plainText(bytes)
+  const rows = await rowsOf(decoded.text, isHeader)
+  if (rows.length === 0) throw new Refusal('invalid_input', 'It is empty.')
+  const { layout, body, width, notes } = tableOf(rows)
+  const cell = (row: Row, column: keyof Layout['at']): string => cellOf(row, layout, column)
+  const { dates, notes: ofDates } = datesOf(
+    body.map((row) => ({ cell: cell(row, 'date'), row: row.number })),
+    told.date_order,
+  )
+
+  const unread: Statement['unread'] = []
+  const skipped = { 'a total or a balance': [] as number[], 'never paid': [] as number[] }
+  const usual = commonest(body.map(({ cells }) => cells.length)) ?? 0
+  const dated = body.filter((row) => {
+    const { cells, number } = row
+    const hasDate = dates.has(cell(row, 'date'))
+    const says = (pattern: RegExp, texts: string[]): boolean => texts.some((text) => pattern.test(plainWords(text)))
+    const isSum = hasDate
+      ? says(BALANCE, [cell(row, 'payee') || cell(row, 'details')])
+      : says(BALANCE, cells) || (!/\d/.test(cell(row, 'date')) && says(TOTAL, cells))
+    const reason =
+      cells.length > Math.max(width, usual) || cells.slice(width).some(Boolean)
+        ? 'It has more cells than the header, so they may have shifted.'
+        : !hasDate && (cell(row, 'date') ? `${quote(cell(row, 'date'))} is not a date.` : 'It has no date.')
+    if (isSum) skipped['a total or a balance'].push(number)
+    else if (NEVER_PAID.test(cell(row, 'status'))) skipped['never paid'].push(number)
+    else if (reason) unread.push({ file, row: number, reason })
+    else return true
+    return false
+  })
+
+  const amounts = amountReader(dated, layout, told.payments_are)
+  const entries = dated.flatMap((row): Entry[] => {
+    try {
+      const [payee = '', details = ''] = [cell(row, 'payee'), cell(row, 'details')]
+        .filter(Boolean)
+        .map((text) => clip(oneLine(text), 200))
+      return [{ file, row: row.number, date: dates.get(cell(row, 'date')) ?? '', payee, details, ...amounts.read(row) }]
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      unread.push({ file, row: row.number, reason: error.message })
+      return []
+    }
+  })
+  unread.sort((one, other) => one.row - other.row)
+  if (entries.length === 0) {
+    const why = unread[0]
+      ? `None of its rows can be read. Row ${unread[0].row}: ${unread[0].reason}`
+      : 'It lists no entries.'
+    throw new Refusal('invalid_input', why)
+  }
+
+  const withFees = dated.filter((row) => /[1-9]/.test(cell(row, 'fee'))).map(({ number }) => number)
+  notes.push(...decoded.notes, ...ofDates, ...amounts.notes)
+  if (unread.length > 0)
+    notes.unshift(
+      `${count(unread.length, 'row')} could not be read and ${unread.length > 1 ? 'are' : 'is'} in no figure: ${rowsNamed(unread.map(({ row }) => row))}.`,
+    )
+  for (const [why, numbers] of Object.entries(skipped))
+    if (numbers.length > 0) notes.push(`Not counted, as ${why}: ${rowsNamed(numbers)}.`)
+  if (withFees.length > 0) notes.push(`The separate fees of ${rowsNamed(withFees)} are not counted.`)
+  return { entries, unread, notes: notes.map((note) => `${clip(oneLine(file), 100)}: ${note}`) }
+}
+
+/** Oldest first. Exports often overlap, so what an earlier file holds too is counted once. */
+export async function readStatements(files: StatementFile[], told: Told): Promise<Statement> {
+  const all: Statement = { entries: [], notes: [], unread: [] }
+  const identity = ({ date, minor, currency, payee, details }: Entry): string =>
+    [date, minor, currency, payee, details].join('\n')
+  for (const file of files) {
+    const { entries, notes, unread } = await readStatement(file, told).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error
+      throw new Refusal('invalid_input', `${quote(file.id)} can't be summed as a statement. ${error.message}`)
+    })
+    const earlier = Map.groupBy(all.entries, identity)
+    const repeated = new Set(entries.filter((entry) => earlier.size > 0 && earlier.get(identity(entry))?.pop()))
+    if (repeated.size > 0)
+      notes.push(
+        `${clip(oneLine(file.id), 100)}: Counted once, as another file has the same: ${rowsNamed([...repeated].map(({ row }) => row))}.`,
+      )
+    all.entries = all.entries.concat(entries.filter((entry) => !repeated.has(entry)))
+    all.unread = all.unread.concat(unread)
+    all.notes.push(...notes)
+  }
+  all.entries.sort((one, other) => (one.date < other.date ? -1 : Number(one.date > other.date)))
+  return all
+}

@@ -1,0 +1,63 @@
+// What the reads of a statement have in common.
+import type { JsonObject, Passage } from '../../../../../schemas/types.generated.ts'
+import { formatDate } from '../../../../../schemas/values.ts'
+import type { Finding } from '../../../domain/connection.ts'
+import { clip, oneLine } from '../../../domain/text.ts'
+import { figure } from '../figures.ts'
+import { type Entry, rowsNamed, type Statement } from './entries.ts'
+
+const ROWS_IN_PASSAGE = 60
+const LINES_FOR_PERSON = 15
+const MOST_UNREAD = 20
+
+export function periodOf({ entries }: Statement): string {
+  return [entries[0], entries.at(-1)].map((entry) => formatDate(entry?.date ?? '')).join(' to ')
+}
+
+/** A figure, above the rows that it comes from. */
+export function passageOf(id: string, line: string, entries: Entry[]): Passage {
+  const rows = entries
+    .slice(0, ROWS_IN_PASSAGE)
+    .map(
+      ({ file, row, date, payee, minor, currency }) =>
+        `${oneLine(file)}, row ${row}: ${formatDate(date)} · ${payee} · ${figure(minor, currency)}`,
+    )
+  const more = entries.length > rows.length ? [`And ${entries.length - rows.length} more.`] : []
+  const places = [...Map.groupBy(entries, ({ file }) => file).values()].map((some) =>
+    rowsNamed(some.map(({ row }) => row)),
+  )
+  return {
+    id,
+    text: clip([line, ...rows, ...more].join('\n'), 20_000),
+    ...(places.length > 0 && { place: clip(places.join('; '), 200) }),
+  }
+}
+
+function reasonsOf({ unread }: Statement, most: number): string[] {
+  return unread.slice(0, most).map(({ file, row, reason }) => `${clip(oneLine(file), 100)}, row ${row}: ${reason}`)
+}
+
+export function warningsOf(statement: Statement): string[] {
+  return [...statement.notes, ...reasonsOf(statement, MOST_UNREAD)].slice(0, 100).map((warning) => clip(warning, 1000))
+}
+
+/** The first line of each passage is its figure. */
+export function findingOf(statement: Statement, summary: string, passages: Passage[], more: JsonObject = {}): Finding {
+  const { entries, notes, unread } = statement
+  const lines = passages.map(({ text }) => text.split('\n', 1).join())
+  const warnings = warningsOf(statement)
+  const rest = lines.length > LINES_FOR_PERSON ? [`And ${lines.length - LINES_FOR_PERSON} more, in the timeline.`] : []
+  const unreadRows =
+    unread.length > 0 ? [{ id: 'unread', text: clip(reasonsOf(statement, 500).join('\n'), 20_000) }] : []
+  return {
+    source: clip(oneLine([...new Set(entries.map(({ file }) => file))].join(', ')), 500),
+    summary: clip(summary, 1000),
+    passages: [...passages, ...unreadRows],
+    warnings,
+    figures: clip(
+      [summary, ...notes, ...lines.slice(0, LINES_FOR_PERSON).map((line) => `• ${line}`), ...rest].join('\n'),
+      4000,
+    ),
+    shown: { summary, lines, ...more, ...(warnings.length > 0 && { warnings }) },
+  }
+}

@@ -1,0 +1,105 @@
+// What banks call their columns, in English, German, French, Spanish, Italian, Dutch, Portuguese and the Nordic languages.
+import { currencyNamed } from '../../../domain/currency.ts'
+import { Refusal } from '../../../domain/refusal.ts'
+import { quote } from '../../../domain/text.ts'
+import { NO_CURRENCY } from '../figures.ts'
+
+/** Each list has the best name first. */
+const NAMES = {
+  date:
+    'transaction date,trans date,date,booking date,posting date,posted date,post date,date posted,started date,' +
+    'completed date,buchungstag,buchungsdatum,buchung,datum,date operation,date d operation,date de l operation,' +
+    'date de comptabilisation,date comptable,dateop,fecha,fecha operacion,fecha de operacion,data,data operazione,' +
+    'data contabile,data movimento,data lancamento,transactiedatum,boekdatum,dato,bokforingsdag,bokforingsdatum,' +
+    'value date,wertstellung,valutadatum,date de valeur,fecha valor,data valuta',
+  payee:
+    'payee,merchant,merchant name,counterparty,counter party,partner name,beneficiary,name,description,' +
+    'transaction description,narrative,narration,particulars,zahlungsempfanger in,zahlungsempfanger,empfanger,' +
+    'beguenstigter zahlungspflichtiger,begunstigter zahlungspflichtiger,begunstigter auftraggeber,' +
+    'auftraggeber empfanger,name zahlungsbeteiligter,beschreibung,libelle,libelle operation,label,concepto,' +
+    'descripcion,descrizione,descricao,naam omschrijving,naam tegenpartij,naam,beskrivning,beskrivelse,tekst,text',
+  details:
+    'description,transaction description,memo,details,transaction details,reference,payment reference,' +
+    'verwendungszweck,buchungstext,causale,omschrijving,mededelingen,historico,transaction,notes',
+  amount:
+    'amount,transaction amount,billing amount,betrag,umsatz,montant,importe,monto,importo,bedrag,transactiebedrag,' +
+    'valor,montante,belopp,beløp,beløb,gross,value',
+  debit:
+    'debit,debits,debit amount,paid out,money out,out,withdrawal,withdrawals,withdrawal amt,withdrawal amount,soll,' +
+    'belastung,ausgang,cargo,cargos,debe,debito,addebiti,dare,uscite,af,debet,uttag',
+  credit:
+    'credit,credits,credit amount,paid in,money in,in,deposit,deposits,deposit amt,deposit amount,haben,gutschrift,' +
+    'eingang,abono,abonos,haber,credito,accrediti,avere,entrate,bij,insattning',
+  balance: 'balance,running balance,running bal,closing balance,saldo,saldo nach buchung,kontostand,solde',
+  currency: 'currency,currency code,ccy,wahrung,waehrung,devise,divisa,moneda,moeda,munt',
+  status: 'status,state,statut,estado,stato',
+  fee: 'fee,fees,gebuhr,frais',
+}
+
+export type Column = keyof typeof NAMES
+
+export interface Layout {
+  at: Partial<Record<Column, number>>
+  /** What the heading of the amounts names, or empty. */
+  currency: string
+}
+
+const LISTS = Object.entries(NAMES).map(([column, names]) => [column as Column, names.split(',')] as const)
+const OF_MONEY = new Set<Column>(['amount', 'debit', 'credit', 'balance', 'fee'])
+
+/** Lower case, without accents or punctuation. */
+export function plainWords(text: string): string {
+  const bare = text.slice(0, 300).normalize('NFD').replaceAll(/\p{M}/gu, '').toLowerCase()
+  return (bare.match(/[\p{L}\d]+|\p{Sc}/gu) ?? []).join(' ')
+}
+
+/** "Amount (EUR)" is "amount" in euros. "Amount (foreign currency)" is another column. */
+function parted(heading: string): { whole: string; name: string; unit: string } {
+  const whole = plainWords(heading.replaceAll(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, ' ')).replace(
+    / (?:dd mm|mm dd|yyyy mm dd|utc).*$/,
+    '',
+  )
+  const [, name = whole, unit = ''] = /^(.+?)(?: (?:in|en))? (\S+)$/.exec(whole) ?? []
+  return currencyNamed(unit, NO_CURRENCY) ? { whole, name, unit } : { whole, name: whole, unit: '' }
+}
+
+function columnsIn(cells: string[]): { found: Map<Column, number[]>; units: string[] } {
+  const headings = cells.slice(0, 100).map(parted)
+  const found = new Map<Column, number[]>()
+  for (const [column, names] of LISTS) {
+    const own = headings.map(({ whole, name }, index) => {
+      if (column === 'details' && found.get('payee')?.[0] === index) return ''
+      return OF_MONEY.has(column) && !names.includes(whole) ? name : whole
+    })
+    const best = names.find((name) => own.includes(name))
+    if (best)
+      found.set(
+        column,
+        own.flatMap((name, index) => (name === best ? index : [])),
+      )
+  }
+  if (found.has('debit') && found.has('credit')) found.delete('amount')
+  if (found.has('amount')) for (const column of ['debit', 'credit'] as const) found.delete(column)
+  return { found, units: headings.map(({ unit }) => unit) }
+}
+
+export function isHeader(cells: string[]): boolean {
+  const { found } = columnsIn(cells)
+  return found.has('date') && (found.has('amount') || found.has('debit'))
+}
+
+export function layoutOfHeader(cells: string[]): Layout {
+  const { found, units } = columnsIn(cells)
+  const [amount = 0, twin] = found.get('amount') ?? found.get('debit') ?? []
+  if (twin !== undefined) {
+    const both = [amount, twin].map((index) => quote(cells[index] ?? '')).join(' and ')
+    throw new Refusal('invalid_input', `It has two columns of amounts, ${both}. Remove or rename one.`)
+  }
+  const at: Layout['at'] = Object.fromEntries([...found].map(([column, [first]]) => [column, first]))
+  // The balance may have a currency column of its own.
+  at.currency =
+    found.get('currency')?.find((index) => index === amount + 1) ??
+    found.get('currency')?.find((index) => index === amount - 1) ??
+    at.currency
+  return { at, currency: units[amount] ?? '' }
+}
