@@ -34,7 +34,8 @@ function exchangesIn(lines: Line[]): Exchange[] {
     if (line.is !== 'sent') return []
     const answers = lines.filter((each) => each.is === 'acknowledged' || each.is === 'refused')
     const answer = answers.find(({ id }) => id === line.id)
-    const ended = answer ? lines.indexOf(answer) : lines.findIndex((each, index) => index > sent && each.is === 'life')
+    const ending = answer ?? lines.slice(sent).find((each) => each.is === 'life')
+    const ended = ending ? lines.indexOf(ending) : lines.length
     const { click } = line
     return [{ click, jobId: click.does === 'decide' ? click.card.jobId : click.jobId, sent, ended, answer }]
   })
