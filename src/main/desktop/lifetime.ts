@@ -1,5 +1,5 @@
 // How the process begins and ends.
-import { mkdirSync } from 'node:fs'
+import { accessSync, constants, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, dialog } from 'electron'
 import { refused } from '../api/results.ts'
@@ -14,6 +14,8 @@ export function claimInstance(dataFolder: string): boolean {
   const userData = join(dataFolder, 'electron')
   try {
     mkdirSync(userData, { recursive: true, mode: 0o700 })
+    // A lock that can't be written looks the same as one that another instance holds.
+    accessSync(userData, constants.W_OK)
   } catch (error) {
     const message = `Who Decides can't use ${dataFolder} (${messageOf(error)}). Check that the folder is writable.`
     throw new Refusal('storage_failed', message, { cause: error })
