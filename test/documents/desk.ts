@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import type { PacketDraft } from '../../schemas/types.generated.ts'
+import type { Clock } from '../../src/main/domain/time.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
 import { tempFolder } from '../support/folder.ts'
 import type { Turn } from '../support/model-server.ts'
@@ -38,14 +39,17 @@ export const uploads = (files: Files) =>
   Object.entries(files).map(([name, content]) => ({ name, base64: Buffer.from(content).toString('base64') }))
 
 /** The granted folder is `Papers`, in `home`. The app keeps its data in `dataAt`, also in `home`. */
-export async function desk(files: Files = {}, { dataAt = 'data', env = {} } = {}) {
+export async function desk(
+  files: Files = {},
+  { dataAt = 'data', ...options }: { dataAt?: string; clock?: Clock } = {},
+) {
   const home = realpathSync(tempFolder())
   const papers = join(home, 'Papers')
   mkdirSync(papers)
   put(papers, files)
   put(home, { 'outside/secret.txt': 'the secret' })
   const model = await modelServer([GIVE_UP])
-  const t = await testApp({ env: { ...model.env, ...env, WD_DATA_DIR: join(home, dataAt) } })
+  const t = await testApp({ ...options, env: { ...model.env, WD_DATA_DIR: join(home, dataAt) } })
 
   async function grant(path: string) {
     const params = { connection: 'documents', values: { path } }

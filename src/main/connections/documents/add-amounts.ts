@@ -6,6 +6,7 @@ import { clip, oneLine, quote } from '../../domain/text.ts'
 import { inBackground } from '../background/index.ts'
 import { figure, sum } from './figures.ts'
 import { FILE_INPUT } from './grant.ts'
+import { fileRead } from './holder.ts'
 import type { Located, Pointer } from './locate.ts'
 
 type Input = { sums: { in: string; amounts: Pointer[] }[] }
@@ -13,10 +14,11 @@ type Total = Money & { label: string; working: string; passage: Passage }
 
 /** The latest reading of each part. Figures that code worked out are not a source. */
 function partsOf(source: string, evidence: Evidence[]): Passage[] {
+  const file = fileRead(source, evidence)
   const read = evidence.filter(({ figures, read: name }) => figures === undefined && name !== 'list_files')
   const parts = read
     .flatMap(({ passages }) => passages)
-    .filter(({ id, data }) => data?.file === source || id === source || id.startsWith(`${source}:`))
+    .filter(({ id, data }) => data?.file === file || id === source || id.startsWith(`${source}:`))
   if (parts.length === 0) throw new Refusal('invalid_input', `${quote(source)} has not been read. Read it first.`)
   return [...new Map(parts.map((part) => [part.id, part])).values()]
 }

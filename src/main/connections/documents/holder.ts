@@ -1,4 +1,5 @@
 // The files of a job by their ids: those handed to it, and those in its folders.
+import type { Evidence } from '../../../../schemas/types.generated.ts'
 import type { Holder, ReadContext } from '../../domain/connection.ts'
 import { sha256 } from '../../domain/digest.ts'
 import { Refusal } from '../../domain/refusal.ts'
@@ -29,9 +30,16 @@ export async function openFile(disk: Disk, given: string, context: ReadContext):
   return { id, name: spot.steps.at(-1) ?? '', bytes, origin: pathOf(spot), spot }
 }
 
+/** The id of a file, which the model may have spelt another way when it read it. */
+export function fileRead(given: string, evidence: Evidence[]): string {
+  const id = evidence.find(({ read, input }) => read === 'read_file' && input.file === given)?.passages[0]?.data?.file
+  return typeof id === 'string' ? id : given
+}
+
 export function documentsHolder(disk: Disk): Holder {
   return {
-    async find(id, context) {
+    async find(given, context) {
+      const id = fileRead(given, context.evidence)
       for (const { id: evidenceId, connection, passages } of context.evidence.toReversed()) {
         const passage = connection === 'documents' && passages.find(({ data }) => data?.file === id)
         if (!passage) continue
