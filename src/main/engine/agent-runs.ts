@@ -94,7 +94,10 @@ function commitHalt(parts: Parts, history: History, halt: Halt, progress: Progre
       return transitions.stop(stop(parts, jobId, halt.failure, halt.words), progress)
     case 'end': {
       const why: Step[] = halt.failure ? [{ kind: 'stop', body: stop(parts, jobId, halt.failure) }] : []
-      return transitions.finish(report(parts, history, halt.ending), adding(...why, ...closingWords(halt.words)))
+      return transitions.finish(
+        report(parts, history, halt.ending, halt.doubts),
+        adding(...why, ...closingWords(halt.words)),
+      )
     }
   }
 }
