@@ -43,5 +43,5 @@ it('starts what is due on "resume", once', SLOW, async () => {
   const { id } = await app.through('cli')('routines.create', { packet: PRACTICE, repeat })
   await app.close()
   expect((await json('resume')).jobs).toMatchObject([{ job: { state: 'needs_decision' }, packet: { routine: { id } } }])
-  expect((await json('resume')).jobs).toEqual([])
+  expect(await json('resume')).toMatchObject({ jobs: [], problems: [] })
 })

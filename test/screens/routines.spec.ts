@@ -11,6 +11,7 @@ const add = (ask: Ask, words: string, packet = PRACTICE) =>
   ask('routines.create', { packet, repeat: { on: 'schedule', words } })
 
 test('a job is made a routine from its page, which is then paused, changed, run and removed', async ({ shell }) => {
+  test.slow()
   const view = await seed(shell.folder, runJob)
   const page = await shell.open()
   await button(page, 'Routines').click()
@@ -28,10 +29,12 @@ test('a job is made a routine from its page, which is then paused, changed, run 
   await expect(reading).toContainText(/Every month on the 31st at 09:00.*too short/)
   await expect(reading.getByRole('listitem')).toHaveCount(4)
   await review(page, 'routines-repeat')
-  await button(page, 'Save the routine').click()
+  // The same keys would approve the card behind the sheet.
+  await page.keyboard.press('ControlOrMeta+Enter')
 
   const standing = region(page, 'When it runs')
   await expect(standing).toContainText(/Scheduled.*Last runNone yet/)
+  await expect(page.getByRole('navigation')).toContainText('Needs you1')
   await button(page, 'Pause').click()
   await expect(standing).toContainText('None while it is paused')
   await review(page, 'routines-paused')

@@ -3,6 +3,7 @@ import type { Ask } from '../../../schemas/api.ts'
 import type { DecisionResponse, Group, PacketDraft } from '../../../schemas/types.generated.ts'
 import type { JobSummary, JobView } from '../../../schemas/views.ts'
 import { parseMoney } from '../domain/money.ts'
+import { oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
 import { wholeNumber } from './arguments.ts'
 import { jobText, listText } from './job-text.ts'
@@ -173,7 +174,12 @@ export function addJobCommands(program: Command, output: Output): void {
     .command('resume')
     .description('recover, and continue whatever is due')
     .action(async () => {
-      const jobs = await inSession('run', (ask) => ask('jobs.resume', {}))
-      output({ jobs }, () => jobs.map(jobText).join('\n\n────\n\n') || 'Nothing was due.')
+      const { jobs, problems } = await inSession('run', async (ask) => ({
+        jobs: await ask('jobs.resume', {}),
+        // Run by a timer with nobody looking, this is the only place where a routine that can't start would show.
+        problems: (await ask('app.status', {})).problems,
+      }))
+      const warnings = problems.map((problem) => `Problem: ${oneLine(problem)}`)
+      output({ jobs, problems }, () => [...jobs.map(jobText), ...warnings].join('\n\n────\n\n') || 'Nothing was due.')
     })
 }

@@ -102,6 +102,7 @@ export function jobText(view: JobView): string {
   const labels = [
     STATE_WORDS[job.state],
     job.practice && 'practice',
+    view.packet?.routine && `a run of ${view.packet.routine.id}`,
     job.archived && 'archived',
     job.erased && 'erased',
     view.plannedByRules && 'planned by rules, no model',

@@ -63,7 +63,6 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
             <JobBadges job={job} />
           </output>
           {view.plannedByRules && <span className="hint">Simple rules stand in for the agent’s model</span>}
-          <RepeatJob view={view} />
           {canAct && job.group !== 'done' && <CancelJob job={job} onCancelled={moveOn} />}
           {canAct && job.group === 'done' && <RecordVerbs job={job} />}
         </div>
@@ -78,6 +77,7 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
       <Standing view={view} onRetried={moveOn} />
       {request && <Card key={request.id} view={view} request={request} onAnswering={setAnswering} />}
       <YourSteps view={view} />
+      <RepeatJob view={view} />
       <InShort view={view} record={<VerifyButton look="link">Verify the record</VerifyButton>} />
       {!job.erased && <JobAttention view={view} />}
       {!job.erased && <JobUsage view={view} />}

@@ -1,7 +1,8 @@
 import { Clock } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { RoutineView } from '../../../../schemas/routine-views.ts'
-import type { Id } from '../../../../schemas/types.generated.ts'
+import type { Id, Zone } from '../../../../schemas/types.generated.ts'
+import { formatTime } from '../../../../schemas/values.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { useRuns } from '../../data/routines.ts'
 import { JobBadges } from '../../ui/Badge.tsx'
@@ -10,13 +11,13 @@ import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { Loading } from '../../ui/Placeholder.tsx'
 import { RouteLink } from '../../ui/RouteLink.tsx'
 import { Text } from '../../ui/Text.tsx'
-import { fullTime } from '../../ui/wording.ts'
+import { ZONE } from '../../ui/wording.ts'
 import { BackTo } from '../story/BackTo.tsx'
 import { AuthorityLists } from '../timeline/Authority.tsx'
 import { RoutineVerbs } from './RoutineVerbs.tsx'
 import { NextAndLast, RoutineBadge } from './Standing.tsx'
 
-function Runs({ routineId }: { routineId: Id }): ReactNode {
+function Runs({ routineId, zone }: { routineId: Id; zone: Zone }): ReactNode {
   const { data: runs, error, hasNextPage, isFetchingNextPage, fetchNextPage } = useRuns(routineId)
   if (!runs) return error ? <Refusal error={error} /> : <Loading what="the runs" />
   if (runs.length === 0) return <p className="muted">It has not run yet.</p>
@@ -27,7 +28,7 @@ function Runs({ routineId }: { routineId: Id }): ReactNode {
           <li key={job.id}>
             <RouteLink className="routine-row" to={{ page: 'job', jobId: job.id, requestId: null }}>
               <span className="routine-row-line">
-                <strong>{fullTime(job.createdAt)}</strong>
+                <strong>{formatTime({ instant: job.createdAt, zone })}</strong>
                 <JobBadges job={job} />
               </span>
               <span className="muted">
@@ -84,7 +85,7 @@ export function RoutinePage({ routine }: { routine: RoutineView }): ReactNode {
       )}
       <section className="stack" aria-label="Runs">
         <h2>Runs</h2>
-        <Runs routineId={id} />
+        <Runs routineId={id} zone={terms?.zone ?? ZONE} />
       </section>
     </article>
   )

@@ -5,7 +5,7 @@ import { formatTime } from '../../../../schemas/values.ts'
 import { STATE_WORDS } from '../../../../schemas/wording.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import type { Look } from '../../ui/state-looks.ts'
-import { fullTime } from '../../ui/wording.ts'
+import { ZONE } from '../../ui/wording.ts'
 
 function lookOf({ state, problem, held, nextRun }: RoutineView): [string, Look] {
   if (state === 'paused') return ['Paused', { icon: Pause, tone: 'neutral' }]
@@ -21,7 +21,7 @@ export function RoutineBadge({ routine }: { routine: RoutineView }): ReactNode {
   return <Badge {...look}>{words}</Badge>
 }
 
-export function NextAndLast({ routine: { state, nextRun, lastRun } }: { routine: RoutineView }): ReactNode {
+export function NextAndLast({ routine: { state, nextRun, lastRun, terms } }: { routine: RoutineView }): ReactNode {
   const unscheduled = { active: 'With the next arrival', paused: 'None while it is paused', altered: 'None' }
   return (
     <dl className="next-and-last">
@@ -31,7 +31,11 @@ export function NextAndLast({ routine: { state, nextRun, lastRun } }: { routine:
       </div>
       <div>
         <dt>Last run</dt>
-        <dd>{lastRun ? `${fullTime(lastRun.createdAt)} · ${STATE_WORDS[lastRun.state]}` : 'None yet'}</dd>
+        <dd>
+          {lastRun
+            ? `${formatTime({ instant: lastRun.createdAt, zone: terms?.zone ?? ZONE })} · ${STATE_WORDS[lastRun.state]}`
+            : 'None yet'}
+        </dd>
       </div>
     </dl>
   )
