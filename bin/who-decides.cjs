@@ -7,6 +7,7 @@ const path = require('node:path')
 const OLDEST_NODE = 24
 const ROOT = path.dirname(__dirname)
 const COMMAND_LINE = path.join(ROOT, 'out', 'main', 'cli.cjs')
+const WITH_LAUNCHER = path.join(__dirname, 'end-with-launcher.cjs')
 const IS_WINDOWS = process.platform === 'win32'
 
 function refuse(message) {
@@ -16,19 +17,18 @@ function refuse(message) {
 }
 
 function runHere() {
-  if (process.channel) {
-    // A launcher that is killed can pass nothing on, and the data folder must not stay owned after it.
-    process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'))
-    process.channel.unref()
-  }
   process.argv[1] = COMMAND_LINE
   require(COMMAND_LINE)
 }
 
 function runOn(node) {
-  const child = require('node:child_process').spawn(node, [__filename, ...process.argv.slice(2)], {
-    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
-  })
+  const child = require('node:child_process').spawn(
+    node,
+    ['--require', WITH_LAUNCHER, COMMAND_LINE, ...process.argv.slice(2)],
+    {
+      stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
+    },
+  )
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP']
   // On Windows this would end it at once, and there the terminal tells every process itself.
   const passOn = (signal) => IS_WINDOWS || child.kill(signal)
@@ -41,10 +41,11 @@ function runOn(node) {
   })
 }
 
-/** The `node` package fetches this in its install script. */
+/** The `node` package fetches this in its install script. Only the nearest is ours: one further up may be any version. */
 function ownNode() {
-  const name = path.join('node', 'bin', IS_WINDOWS ? 'node.exe' : 'node')
-  return module.paths.map((folder) => path.join(folder, name)).find(existsSync)
+  const folder = module.paths.map((each) => path.join(each, 'node')).find(existsSync)
+  const file = folder && path.join(folder, 'bin', IS_WINDOWS ? 'node.exe' : 'node')
+  return file && existsSync(file) ? file : null
 }
 
 function howToFetchNode() {

@@ -38,6 +38,7 @@ it('packs the command line, the screens and the licences, and nothing else', () 
     'LICENSE',
     'NOTICE',
     'README.md',
+    'bin/end-with-launcher.cjs',
     'bin/who-decides.cjs',
     'out/main/cli.cjs',
     // npm packs `main` whatever it is told.
@@ -119,7 +120,8 @@ describe('the launcher', () => {
   })
 
   it.each([false, true])('gives a command that mends an install without scripts (global: %s)', async (global) => {
-    const bare = await machine.install(`bare-${global}`, sources.tarball, { global, flags: '--ignore-scripts' })
+    // Inside the folder of the machine's own Node, whose `node` package must not be taken for ours.
+    const bare = await machine.install(`system/bare-${global}`, sources.tarball, { global, flags: '--ignore-scripts' })
     const cli = machine.using(bare.command)
     const { exit, error } = await cli.json(PRACTICE)
     expect([exit, error.message]).toEqual([1, expect.stringContaining('needs Node 24, and this is 20.')])
