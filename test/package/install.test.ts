@@ -1,7 +1,9 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { pdfOf } from '../documents/samples.ts'
+import { modelServer } from '../support/app.ts'
 import { approval } from '../support/cli.ts'
 import { ledgerIn } from '../support/folder.ts'
 import { OldMachine } from './installing.ts'
@@ -93,6 +95,22 @@ describe('the launcher', () => {
     expect(await cli.json(['passcode', 'set'], 'correct horse\n')).toMatchObject({ exit: 0 })
     expect(await cli.json(['list'])).toMatchObject({ exit: 1, error: { code: 'locked' } })
     expect(await cli.json(['list'], 'correct horse\n')).toMatchObject({ exit: 0 })
+  })
+
+  it('runs a job that reads a PDF on another thread', async () => {
+    const model = await modelServer([
+      { tool: 'read_file', input: { file: 'bill.pdf' } },
+      { tool: 'ask_person', input: { question: 'What now?' } },
+    ])
+    const cli = machine.using(command, model.env)
+    const reads = [{ connection: 'documents', files: ['bill.pdf'] }]
+    writeFileSync(join(cli.folder, 'bill.pdf'), pdfOf(['Water bill']))
+    writeFileSync(
+      join(cli.folder, 'job.json'),
+      JSON.stringify({ objective: 'Read it.', reads, actions: [], limits: {} }),
+    )
+    expect(await cli.json(['run', 'job.json'])).toMatchObject({ exit: 0, job: { state: 'needs_decision' } })
+    expect(model.calls[1]!.toolResults[0]!.text).toContain('Water bill')
   })
 
   it('lets Ctrl+C undo an approval, though it reaches both processes', async () => {

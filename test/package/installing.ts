@@ -75,10 +75,16 @@ export class OldMachine {
   }
 
   /** The command on a data folder of its own. Each run leads a process group, as a terminal's job does. */
-  using(command: string) {
+  using(command: string, settings: Record<string, string> = {}) {
     const folder = tempFolder()
     const start = (args: string[], input = '') => {
-      const env = { PATH: this.#path, WD_DATA_DIR: folder, WD_PORT: '0', AWS_EC2_METADATA_DISABLED: 'true' }
+      const env = {
+        ...settings,
+        PATH: this.#path,
+        WD_DATA_DIR: folder,
+        WD_PORT: '0',
+        AWS_EC2_METADATA_DISABLED: 'true',
+      }
       const child = spawn(command, args, { cwd: folder, env, detached: true })
       onTestFinished(() => void child.kill('SIGKILL'))
       child.stdin.end(input)

@@ -1,11 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { listPackage } from '@electron/asar'
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { expect } from '@playwright/test'
 import { FUSES } from '../../scripts/fuses.ts'
-import { book, button, region } from '../screens/screen.ts'
+import { pdfOf } from '../documents/samples.ts'
+import { drag } from '../screens/reach-world.ts'
+import { book, button, field, goTo, region } from '../screens/screen.ts'
 import { ledgerIn } from '../support/folder.ts'
+import { startModelServer } from '../support/model-server.ts'
 import { test } from './packaged-app.ts'
 
 test('the package does the practice job, outside the checkout', async ({ launch, folder }) => {
@@ -16,6 +19,20 @@ test('the package does the practice job, outside the checkout', async ({ launch,
   await expect(region(page, 'Report')).toContainText('Done and read back', { timeout: 30_000 })
   expect(ledgerIn(folder)).toMatchObject([{ provider: 'Juniper Lane Garage' }])
   expect(await quit()).toBe(0)
+})
+
+test('a dropped PDF is read, by the worker inside the package', async ({ launch, folder }) => {
+  const model = await startModelServer('openai-compatible', [])
+  const { page } = await launch(model.env)
+  const file = join(folder, 'bill.pdf')
+  writeFileSync(file, pdfOf(['Water bill', 'Amount due', 'Terms']))
+  await page.getByRole('navigation').waitFor()
+  await goTo(page, '#/new')
+  await field(page, 'What do you want done?').waitFor()
+  await drag(page, 'main', [file])
+  await expect(page.getByRole('list', { name: 'Files' }))
+    .toContainText('bill.pdf 3 pages')
+    .finally(model.close)
 })
 
 test("it holds the app, its icons and this system's SQLite, and nothing else", ({ built }) => {
