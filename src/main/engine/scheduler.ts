@@ -3,6 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import pLimit from 'p-limit'
 import type { Id } from '../../../schemas/types.generated.ts'
 import { recordAltered } from '../domain/history.ts'
+import { note } from '../domain/incidents.ts'
 import { messageOf } from '../domain/refusal.ts'
 import { MINUTE, SECOND } from '../domain/time.ts'
 import type { JobRow } from '../store/jobs.ts'
@@ -117,6 +118,7 @@ export class Scheduler {
       work()
       return true
     } catch (error) {
+      note({ event: 'failed', where: 'engine', error })
       this.#parts.emit({ type: 'problem', message: messageOf(error) })
       return false
     }
