@@ -58,7 +58,7 @@ function settle(model: Model, real: Real) {
   if ((isDue || model.state === 'needs_decision') && now >= model.expiresAt) model.state = 'expired'
   else if (isDue) {
     model.state = 'completed'
-    model.booked.push(real.view.requests.at(-1).options[model.approval!.option].actions[0].key)
+    model.booked.push(real.view.requests.at(-1).options.at(model.approval!.option).actions[0].key)
   }
 }
 
@@ -80,7 +80,9 @@ function command(name: string, isAllowed, send: (real: Real) => unknown, change:
       expect(refusal === null, refusal?.message).toBe(isAllowed(model))
       if (!refusal) change(model, real)
       settle(model, real)
-      real.view = await real.ask(model.state === 'approved' ? 'jobs.get' : 'jobs.follow', { jobId: real.jobId })
+      real.view = await real.ask('jobs.get', { jobId: real.jobId })
+      const isInUndoDelay = Date.parse(real.view.pending?.notBefore) > real.clock.now()
+      if (!isInUndoDelay) real.view = await real.ask('jobs.follow', { jobId: real.jobId })
       real.lastApprovalId = real.view.pending?.id ?? real.lastApprovalId
       expect({
         state: real.view.job.state,
@@ -94,9 +96,12 @@ function command(name: string, isAllowed, send: (real: Real) => unknown, change:
 /** On the newest card, on the first, or on the newest with a digest that is not its own. */
 const cards = fc.constantFrom('newest', 'newest', 'newest', 'newest', 'first', 'altered')
 
+/** To name a command by. */
+const ANY_CARD = { options: ['first', 'last'].map((id) => ({ id, actions: [{ key: 'key' }] })) }
+
 function decision(card: string, response: (shown) => object, change, undoSeconds = 0) {
   return command(
-    `${card}: ${JSON.stringify(response({ options: [{ actions: [{}] }] }))}, undo ${undoSeconds}`,
+    `${card}: ${JSON.stringify(response(ANY_CARD))}, undo ${undoSeconds}`,
     ({ state, cards: count }: Model) =>
       state === 'needs_decision' && (card === 'newest' || (card === 'first' && count === 1)),
     ({ view, ask }) => {
@@ -116,15 +121,17 @@ const becomes = (state: Model['state']) => (model: Model) => void (model.state =
 const always = () => true
 const nothing = () => {}
 
-const approve = fc.tuple(cards, fc.nat(1), fc.constantFrom(0, UNDO_DELAY, UNDO_DELAY)).map(([card, option, delay]) =>
-  decision(
-    card,
-    () => ({ verb: 'approve', optionId: String(option + 1) }),
-    (model, real) =>
-      Object.assign(model, { state: 'approved', approval: { option, notBefore: real.clock.now() + delay } }),
-    delay / SECOND,
-  ),
-)
+const approve = fc
+  .tuple(cards, fc.constantFrom(0, -1), fc.constantFrom(0, UNDO_DELAY, UNDO_DELAY))
+  .map(([card, option, delay]) =>
+    decision(
+      card,
+      (shown) => ({ verb: 'approve', optionId: shown.options.at(option).id }),
+      (model, real) =>
+        Object.assign(model, { state: 'approved', approval: { option, notBefore: real.clock.now() + delay } }),
+      delay / SECOND,
+    ),
+  )
 const undo = fc.constant(
   command(
     'undo',
