@@ -15,12 +15,14 @@ export function wordsOf(line: string): string[] {
   const words: string[] = []
   let [word, isQuoted] = ['', false]
   let closing: string | null = null
-  const text = `${line.replaceAll(/ \\\r?\n/g, ' ')} `
+  const text = `${line} `
   for (let at = 0; at < text.length; at++) {
     const sign = text.charAt(at)
     if (sign === '\\' && isEscape(word, text[at + 1], closing)) word += text.charAt(++at)
     else if (sign === closing) closing = null
     else if (closing !== null) word += sign
+    // A command that is pasted may go on over several lines.
+    else if (at > 0 && /^ \\\r?\n/.test(text.slice(at - 1, at + 3))) continue
     else if (CLOSING[sign]) [closing, isQuoted] = [CLOSING[sign], true]
     else if (/\S/.test(sign)) word += sign
     else {
