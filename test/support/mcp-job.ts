@@ -77,8 +77,12 @@ export async function mcpApp({ env, ...options }: Partial<AppOptions> = {}) {
         ...changes,
       })
     },
-    /** What the model was last told by a tool. */
-    told: () => model.calls.at(-1)!.toolResults.at(-1)!.text,
+    /** What its tools told the model in the latest job. */
+    told: () =>
+      model.calls
+        .at(-1)!
+        .toolResults.map(({ text }) => text)
+        .join('\n'),
   })
 }
 

@@ -20,7 +20,7 @@ if (target.startsWith('http'))
   createServer((incoming, outgoing) => {
     void text(incoming).then((body) => {
       const dies = body !== '' && isFatal(body)
-      request(target, { method: incoming.method, headers: incoming.headers }, (answer) => {
+      request(target, { method: incoming.method, headers: incoming.headers, agent: false }, (answer) => {
         outgoing.writeHead(answer.statusCode!, answer.headers).flushHeaders()
         if (dies) void text(answer).then(die)
         else answer.pipe(outgoing)

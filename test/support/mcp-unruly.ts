@@ -114,6 +114,6 @@ else {
     const message = JSON.parse(line)
     log(message)
     if (message.id !== undefined)
-      answer(message, process.stdout, console.log, [process.env.API_TOKEN, ...process.argv.slice(3)].join(' '))
+      void answer(message, process.stdout, console.log, [process.env.API_TOKEN, ...process.argv.slice(3)].join(' '))
   })
 }

@@ -47,7 +47,6 @@ export class EndpointTransport extends StreamableHTTPClientTransport {
   /** Why it ended, unless it was closed. */
   failure: Error | null = null
   #closing: Promise<void> | null = null
-  #unanswered: unknown = null
 
   constructor({ url, headers }: Endpoint) {
     super(new URL(url), {
@@ -91,18 +90,18 @@ export class EndpointTransport extends StreamableHTTPClientTransport {
   /** The SDK would wait for ever on a stream that has ended without the answer. */
   override send(...[message, options]: Parameters<Transport['send']>): Promise<void> {
     if (!('method' in message && 'id' in message)) return super.send(message, options)
-    this.#unanswered = message.id
+    let isAnswered = false
     const deliver = this.onmessage
     const watch: typeof deliver = (received) => {
       if (!('method' in received) && received.id === message.id) {
-        this.#unanswered = null
+        isAnswered = true
         if (this.onmessage === watch) this.onmessage = deliver
       }
       deliver?.(received)
     }
     this.onmessage = watch
     const onRequestStreamEnd = (): void => {
-      if (this.#unanswered === message.id) this.#fail(new Error('It hung up without an answer.'))
+      if (!isAnswered) this.#fail(new Error('It hung up without an answer.'))
     }
     return super.send(message, { ...options, onRequestStreamEnd })
   }

@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path'
 import type { FormValues } from '../../../../schemas/types.generated.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { lineOf, wordsOf } from './command-line.ts'
-import { hide, secretsIn, secretsOf, spellingsOf } from './secrets.ts'
+import { hide, isSecretName, secretsIn, secretsOf, spellingsOf } from './secrets.ts'
 import { visibleLine } from './visible.ts'
 
 type Pairs = Record<string, string>
@@ -137,30 +137,42 @@ export function launchFrom(values: FormValues, env: NodeJS.ProcessEnv): Launch {
   }
 }
 
+/** With its value, if that decides what is run and is no secret. */
+function variableInWords(name: string, value: string, target: string): string {
+  if (!STEERS.test(name) && !target.includes(`\${${name}}`)) return name
+  const secrets = STEERS.test(name) && !isSecretName(name) ? secretsIn(value) : secretsOf(name, value)
+  return secrets.includes(value) ? name : `${name}=${visibleLine(hide(value, spellingsOf(secrets)))}`
+}
+
+function listed(label: string, items: string[]): string[] {
+  return items.length > 0 ? [`${label}: ${[...new Set(items)].join(', ')}`] : []
+}
+
 export function consentTo(values: FormValues, env: NodeJS.ProcessEnv): string {
   const launch = launchFrom(values, env)
-  const variables = Object.entries(pairsIn(values, 'variables'))
-  const shown = variables.map(([name, value]) =>
-    STEERS.test(name)
-      ? `${name}=${visibleLine(hide(value, spellingsOf([...secretsIn(value), ...(/token|auth|password/i.test(name) ? [value] : [])])))}`
-      : name,
+  const name = visibleLine(values.name ?? '')
+  const target = visibleLine(values.url?.trim() || lineOf(wordsOf(values.command ?? '')))
+  const variables = Object.entries(pairsIn(values, 'variables')).map(([key, value]) =>
+    variableInWords(key, value, target),
   )
   const inherited = [...Object.values(values).join('\n').matchAll(REFERENCE)].flatMap(
-    ([, from, name]) => (from && name) || [],
+    ([, from, key]) => (from && key) || [],
   )
-  const listed = (label: string, items: string[]): string[] =>
-    items.length > 0 ? [`${label}: ${[...new Set(items)].join(', ')}`] : []
-  const name = visibleLine(values.name?.trim() ?? '')
+  const unshown = variables.filter((key) => target.includes(`\${${key}}`))
   return [
     ...('url' in launch
-      ? [`Connect to the server “${name}” at this address?`, visibleLine(values.url?.trim() ?? '')]
+      ? [
+          `Connect to the server “${name}” at this address?`,
+          target,
+          ...listed('With the headers', Object.keys(launch.headers)),
+        ]
       : [
           `Start this program for the server “${name}”? It can do anything on this computer that you can.`,
-          visibleLine(lineOf(wordsOf(values.command ?? ''))),
+          target,
           `In the folder: ${visibleLine(launch.folder)}`,
         ]),
-    ...listed('With the headers', 'url' in launch ? Object.keys(launch.headers) : []),
-    ...listed('With the variables', shown),
+    ...listed('With the variables', variables),
     ...listed('It is given these from your environment', inherited),
+    ...listed('What looks like a secret is not shown. If you did not write it, read it at its source first', unshown),
   ].join('\n')
 }

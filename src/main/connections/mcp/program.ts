@@ -65,7 +65,7 @@ export class ProgramTransport implements Transport {
     const child = spawn(program, args, { env, cwd: this.#launch.folder, detached: HAS_GROUPS, windowsHide: true })
     this.#child = child as ChildProcessWithoutNullStreams
     child.on('error', (error) => this.#fail(whyNotStarted(error, this.#launch)))
-    if (child.pid === undefined) return void (await once(child, 'spawn'))
+    if (child.pid === undefined) throw (await once(child, 'error'))[0]
     endWithTheApp(child.pid)
     this.#listen(this.#child)
   }

@@ -1,7 +1,7 @@
 // Telling a server's secrets from its other settings, and keeping them out of all that it says.
 
 const SECRET_NAME =
-  /key|token|secret|pass(?:word|wd|phrase)?\b|pwd|auth|credential|cookie|signature|\b(?:pat|sig|pin)\b/i
+  /(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credential|cookie|signature|\b(?:pat|sig|pin|pw))s?\d*\b/i
 const NAMES_A_PLACE = /\b(?:file|path|dir|url|uri|host|port|mode|type|method|timeout)$|^\W*no\b/i
 const KNOWN_TOKEN =
   /\b(?:(?:sk|pk|rk|ghp|gho|ghs|glpat|github_pat|xox[a-z]|ntn|sbp|hf|pat)[-_]|eyJ|AKIA|AIza)(?=[\w.-]*[A-Z\d])[\w.-]{16,}/g
@@ -10,7 +10,7 @@ const SHORTEST = 4
 
 export const HIDDEN = '[secret hidden]'
 
-function isSecretName(name: string): boolean {
+export function isSecretName(name: string): boolean {
   const words = name.replaceAll('_', ' ')
   return SECRET_NAME.test(words) && !NAMES_A_PLACE.test(words)
 }

@@ -6,6 +6,7 @@ import { clip, oneLine } from '../../domain/text.ts'
 import { MINUTE, SECOND } from '../../domain/time.ts'
 import { inBackground } from '../background/index.ts'
 import { EndpointTransport } from './endpoint.ts'
+import { textOr } from './json.ts'
 import type { Launch } from './launch.ts'
 import { Misconduct } from './meter.ts'
 import { OLD_TRANSPORT } from './presets.ts'
@@ -73,7 +74,11 @@ export class Session {
       return await work(this.#link?.client ?? (await this.#connect('auto', signal)))
     } catch (thrown) {
       const error: unknown = signal.aborted ? signal.reason : (this.#link?.transport.failure ?? thrown)
-      const message = clip(oneLine(hide(messageOf(error), this.#launch.secrets).slice(0, 4000)), 700)
+      const said =
+        error instanceof SdkHttpError
+          ? `It answered HTTP ${error.status}. ${textOr(error.data.text)}`
+          : messageOf(error)
+      const message = clip(oneLine(hide(said, this.#launch.secrets).slice(0, 4000)), 700)
       throw error instanceof Misconduct ? new Misconduct(message) : new Error(message)
     }
   }
