@@ -27,9 +27,9 @@ describe('a command on one line', () => {
     expect(wordsOf(line)).toEqual(words)
   })
 
-  test('gives back any words that it was made from', () => {
+  test('gives back any words that it was made from', async () => {
     const word = fc.string({ unit: fc.constantFrom(...'aC:/\\ "\'“”‘’|>=.\n'.split('')) })
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word), (words) => void expect(wordsOf(lineOf(words))).toEqual(words)),
       { numRuns: 3000 },
     )

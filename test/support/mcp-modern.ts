@@ -1,8 +1,7 @@
 // A server of revision 2026-07-28, made with the official SDK, which takes no `initialize`.
-import { createServer } from 'node:http'
-import { text } from 'node:stream/consumers'
 import { createMcpHandler, fromJsonSchema, inputRequired, McpServer } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import { httpServerFor } from './mcp-http.ts'
 import { log, plan } from './mcp-plan.ts'
 
 function make() {
@@ -15,13 +14,5 @@ function make() {
   return server
 }
 
-if (process.send) {
-  const handler = createMcpHandler(make, { legacy: 'reject' })
-  createServer((incoming, outgoing) => {
-    void text(incoming).then(async (body) => {
-      const headers = incoming.headers as Record<string, string>
-      const answer = await handler.fetch(new Request('http://127.0.0.1/mcp', { method: 'POST', headers, body }))
-      outgoing.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text())
-    })
-  }).listen()
-} else serveStdio(make, { legacy: 'reject' })
+if (process.send) httpServerFor(createMcpHandler(make, { legacy: 'reject' })).listen()
+else serveStdio(make, { legacy: 'reject' })

@@ -31,7 +31,8 @@ export function wordsOf(line: string): string[] {
           'invalid_input',
           'No shell runs the command, so it can’t hold |, &&, ; or >. Give one program.',
         )
-      if (word || isQuoted) words.push(word)
+      // A lone backslash is left from a command that was copied from several lines.
+      if (isQuoted || (word && word !== '\\')) words.push(word)
       ;[word, isQuoted] = ['', false]
     }
   }
