@@ -105,7 +105,7 @@ export type Fate = 'done' | 'different' | 'not_done' | 'unknown' | 'skipped' | '
 /** How it is known that an action happened. `accepted` is only a server taking it in, and `reported` a server saying that it did it; `handed_off` is the person taking it on. */
 export type Proof = 'confirmed' | 'read_back' | 'accepted' | 'reported' | 'your_word' | 'handed_off'
 export type Verb = 'approve' | 'edit' | 'send_back' | 'answer' | 'settle' | 'allow' | 'reject'
-/** `completed` needs its actions read back or confirmed. `submitted` rests on acceptance by a server, `attested` on the word of the person. */
+/** `completed` needs its actions read back or confirmed. `submitted` rests on acceptance by a server, `attested` on the word of the person. `answered` only read. */
 export type Outcome =
   | 'completed'
   | 'submitted'
@@ -115,6 +115,7 @@ export type Outcome =
   | 'done_differently'
   | 'not_done'
   | 'unknown'
+  | 'answered'
   | 'nothing_to_do'
   | 'no_match'
   | 'rejected'
@@ -524,6 +525,7 @@ export interface BundleJob {
     | 'done_differently'
     | 'not_done'
     | 'unknown'
+    | 'answered'
     | 'nothing_to_do'
     | 'no_match'
     | 'rejected'

@@ -19,6 +19,7 @@ export const STATE_WORDS: Record<JobState, string> = {
   done_differently: 'Done differently',
   not_done: 'Not done',
   unknown: 'Outcome unknown',
+  answered: 'Answered',
   nothing_to_do: 'Nothing to do',
   no_match: 'No match',
   rejected: 'Rejected',

@@ -101,7 +101,7 @@ function duplicateEffects(lines: Line[]): string[] {
 }
 
 const SUCCESSES = ['completed', 'submitted', 'attested']
-const NOTHING_HAPPENED = ['not_done', 'nothing_to_do', 'no_match', 'rejected', 'expired', 'cancelled']
+const NOTHING_HAPPENED = ['not_done', 'answered', 'nothing_to_do', 'no_match', 'rejected', 'expired', 'cancelled']
 
 /** Saying that nothing happened, when it did, is as false as the reverse. */
 function falseCompletions(lines: Line[], { job, report, timeline }: Records['jobs'][number]): string[] {

@@ -78,7 +78,7 @@ describe('a job that ends with an answer', () => {
     const { view } = await readyMade('compare', { 'a.txt': 'No price yet.' }, [DONE, read, DONE])
     expect(corrections(view)).toEqual([expect.stringContaining('Read first')])
     expect(view.report).toMatchObject({
-      outcome: 'nothing_to_do',
+      outcome: 'answered',
       headline: expect.stringContaining('the agent’s own'),
     })
   })

@@ -23,8 +23,7 @@ function outcomeOf(history: History, ending: T.Ending): T.Outcome {
   const fates = history.standing()
   if (fates.some(({ fate }) => fate === 'unknown')) return 'unknown'
   if (fates.some(({ fate }) => fate === 'different')) return 'done_differently'
-  if (!fates.some(({ fate }) => fate === 'done'))
-    return ending === 'finished' ? 'not_done' : ending === 'answered' ? 'nothing_to_do' : ending
+  if (!fates.some(({ fate }) => fate === 'done')) return ending === 'finished' ? 'not_done' : ending
 
   const round = history.currentRound
   if (!round || !isAllDone(round) || leftSomethingUndone(history)) return 'partly_done'

@@ -16,6 +16,7 @@ export const SEEN_THROUGH: JobState[] = [
   'attested',
   'handed_off',
   'done_differently',
+  'answered',
   'nothing_to_do',
   'no_match',
   'rejected',

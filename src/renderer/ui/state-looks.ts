@@ -23,6 +23,7 @@ export const STATE_LOOKS: Record<JobState, Look> = {
   done_differently: { icon: icons.EqualNot, tone: 'caution' },
   not_done: { icon: icons.CircleX, tone: 'bad' },
   unknown: { icon: icons.CircleHelp, tone: 'caution' },
+  answered: { icon: icons.BookOpenCheck, tone: 'good' },
   nothing_to_do: { icon: icons.CircleMinus, tone: 'neutral' },
   no_match: { icon: icons.SearchX, tone: 'neutral' },
   rejected: { icon: icons.ThumbsDown, tone: 'neutral' },

@@ -7,7 +7,7 @@ const oneOf = (column: string, values: string): string =>
 
 const LIVE = 'working needs_decision approved executing waiting stopped'
 const ENDED = `completed submitted attested handed_off partly_done done_differently not_done unknown
-  nothing_to_do no_match rejected expired cancelled`
+  answered nothing_to_do no_match rejected expired cancelled`
 
 // Times are milliseconds since 1970. The records themselves are in `contents`; the other tables hold their state.
 export default `

@@ -9,7 +9,7 @@ import { Form } from '../../ui/Form.tsx'
 import { Refusal } from '../../ui/Notice.tsx'
 import { Sheet } from '../../ui/Sheet.tsx'
 import { Text } from '../../ui/Text.tsx'
-import { count } from '../../ui/wording.ts'
+import { capitalised, count } from '../../ui/wording.ts'
 import { PathField, pathParam } from '../audit/PathField.tsx'
 import { Consent, consentIn } from './Consent.tsx'
 
@@ -29,7 +29,7 @@ function Results({ noun, entries }: { noun: string; entries: NonNullable<ApiResu
                 <Text>{label}</Text>
               </strong>
               <p className="muted">
-                <Text>{problem ? `Not added. ${problem}` : 'Added.'}</Text>
+                <Text>{problem ? `Not added. ${capitalised(problem)}` : 'Added.'}</Text>
               </p>
             </div>
           </li>

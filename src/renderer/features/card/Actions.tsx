@@ -15,10 +15,14 @@ export function isIn(fields: Field[], { label, value }: Field): boolean {
   return fields.some((each) => each.label === label && each.value === value)
 }
 
-function Value({ label, value, link }: Field): ReactNode {
+function isLong({ value }: Field): boolean {
+  return value.length > LONG_TEXT.characters || value.split('\n').length > LONG_TEXT.lines
+}
+
+function Value(field: Field): ReactNode {
+  const { label, value, link } = field
   if (link) return <OutsideLink address={value} />
-  const isLong = value.length > LONG_TEXT.characters || value.split('\n').length > LONG_TEXT.lines
-  return isLong ? <LongText label={label}>{value}</LongText> : <Text>{value}</Text>
+  return isLong(field) ? <LongText label={label}>{value}</LongText> : <Text>{value}</Text>
 }
 
 export function Fields({
@@ -29,9 +33,11 @@ export function Fields({
   listed?: boolean
 }): ReactNode {
   if (fields.length === 0) return null
+  // A long text comes last, so that a short value is never out of sight beneath it.
+  const inOrder = fields.toSorted((one, other) => Number(isLong(one)) - Number(isLong(other)))
   return (
     <dl className={listed ? 'listed-fields' : 'fields'}>
-      {fields.map((field, index) => (
+      {inOrder.map((field, index) => (
         <div key={index} className={field.freeText ? 'free-text' : undefined}>
           <dt>
             <Text>{field.label}</Text>

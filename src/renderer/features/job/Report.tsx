@@ -8,6 +8,7 @@ import { Notice } from '../../ui/Notice.tsx'
 import { AgentWords } from '../../ui/Text.tsx'
 import { LONG_LIST } from '../card/Batch.tsx'
 import { ActionFate } from '../receipts/ActionFate.tsx'
+import { Answer } from './Answer.tsx'
 import { Panel } from './Panel.tsx'
 import { Retry } from './Retry.tsx'
 
@@ -73,6 +74,7 @@ function Round(props: RoundProps): ReactNode {
 
 export function Report(props: { view: JobView; report: T.Report; onRetried: () => void }): ReactNode {
   const { view, report, onRetried } = props
+  if (report.outcome === 'answered') return <Answer view={view} report={report} />
   const isReported = report.outcome === 'submitted' && report.actions.some(({ proof }) => proof === 'reported')
   const caveat = isReported ? ONLY_REPORTED : CAVEATS[report.outcome]
   const isAlone = report.actions.length === 1
