@@ -37,7 +37,10 @@ function mistake(message: string): Refusal {
 /** Giving up is allowed only after looking, and not while something that meets the limits has yet to be put to the person. */
 function assertMayGiveUp(history: History, candidate: T.Passage | undefined): void {
   const { packet, rounds } = history
-  if (rounds.length > 0 || history.holds.some(({ released }) => released === false)) return
+  const wasKeptFromLooking = history
+    .all('decision')
+    .some(({ response }) => response.verb === 'allow' && !response.allow)
+  if (rounds.length > 0 || wasKeptFromLooking) return
   if (history.currentEvidence.length === 0 && packet.reads.length > 0)
     throw mistake('You have not looked yet. Read first.')
   const wasSentBack = history
