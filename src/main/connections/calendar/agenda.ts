@@ -3,13 +3,17 @@ import { createHash } from 'node:crypto'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import type { Account, Accounts, JobFile, ReadContext } from '../../domain/connection.ts'
+import { eachPaced } from '../../domain/pace.ts'
 import { messageOf } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
-import type { Occurrence, Span, Unread } from '../icalendar/event.ts'
+import { inBackground } from '../background/index.ts'
+import type { Occurrence, Span, Unread, Viewer } from '../icalendar/event.ts'
 import { addressesOf, fetchFeed, isFeed, linesOf, reporting, withServer } from './account.ts'
 import type { RemoteCalendar } from './caldav.ts'
-import type { Expansion } from './expansion.ts'
+import type { Expansion, Text } from './expansion.ts'
 import { MOST_BYTES } from './http.ts'
+
+const LONGEST_LIGHT = 300_000
 
 /** What a job may read. An action keeps it, to look again just before it runs. */
 export type Reach = { accountIds: string[]; names: string[]; zone: Zone }
@@ -41,10 +45,17 @@ export function reachOf({ grant, packet }: ReadContext): Reach {
 export const isSameName = (one: string, other: string): boolean =>
   one.trim().normalize().toLowerCase() === other.trim().normalize().toLowerCase()
 
+/** `expand` pauses between events, but can't within one. So only a text that could hold a huge one needs a worker. */
+export async function expanded(texts: Text[], span: Span, viewer: Viewer, signal?: AbortSignal): Promise<Expansion> {
+  if (texts.some(({ text }) => text.length > LONGEST_LIGHT))
+    return inBackground('calendar', 'expand', [texts, span, viewer], signal)
+  const { expand } = await import('./expansion.ts')
+  return expand(texts, span, viewer, signal)
+}
+
 export async function expandFile({ bytes }: JobFile, span: Span, zone: Zone, signal?: AbortSignal): Promise<Expansion> {
   if (bytes.length > MOST_BYTES) throw new Error(`It is larger than ${MOST_BYTES / 1024 / 1024} MB.`)
-  const { expand } = await import('./expansion.ts')
-  return expand([{ url: null, text: legacyHookDecode(bytes) }], span, { zone, addresses: [] }, signal)
+  return expanded([{ url: null, text: legacyHookDecode(bytes) }], span, { zone, addresses: [] }, signal)
 }
 
 export async function agendaFor(
@@ -54,7 +65,6 @@ export async function agendaFor(
   access: Access,
 ): Promise<Agenda> {
   const { accounts, signal } = access
-  const { expand } = await import('./expansion.ts')
   const agenda: Agenda = { events: [], unread: [], calendars: [], destinations: [] }
   const seen: string[] = []
   const inScope = (name: string): boolean => names.length === 0 || names.some((each) => isSameName(each, name))
@@ -66,16 +76,16 @@ export async function agendaFor(
       down: true,
     })
   }
-  const keep = (
+  const keep = async (
     calendar: string,
     accountId: string | null,
     { occurrences, unread }: Expansion,
     writable = false,
-  ): void => {
+  ): Promise<void> => {
     agenda.calendars.push(calendar)
     for (const each of unread)
       agenda.unread.push({ ...each, reason: `Could not check all of ${calendar}. ${each.reason}` })
-    for (const event of occurrences) {
+    await eachPaced(occurrences, (event) => {
       const identity = [
         accountId,
         event.url ?? [calendar, event.title, event.start, event.end],
@@ -84,7 +94,7 @@ export async function agendaFor(
       ]
       const id = `ev_${createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 10)}`
       agenda.events.push({ ...event, id, calendar, accountId, url: writable ? event.url : null })
-    }
+    })
   }
 
   async function readAccount(account: Account): Promise<void> {
@@ -94,7 +104,12 @@ export async function agendaFor(
       if (!inScope(label)) return
       seen.push(label)
       const read = async (): Promise<Expansion> =>
-        expand([{ url: null, text: await fetchFeed(await accounts.secret(id, 'feed'), signal) }], span, viewer, signal)
+        expanded(
+          [{ url: null, text: await fetchFeed(await accounts.secret(id, 'feed'), signal) }],
+          span,
+          viewer,
+          signal,
+        )
       return keep(label, id, await reporting(accounts, id, read))
     }
     await withServer(access, id, async (server) => {
@@ -106,7 +121,7 @@ export async function agendaFor(
       const failures: string[] = []
       for (const { url, name, writable } of calendars)
         try {
-          keep(name, id, await expand(await server.eventsNear(url, span), span, viewer, signal), writable)
+          await keep(name, id, await expanded(await server.eventsNear(url, span), span, viewer, signal), writable)
         } catch (error) {
           signal.throwIfAborted()
           failures.push(`${name}: ${messageOf(error)}`)

@@ -11,6 +11,8 @@ import { instancesOf } from './series.ts'
 const TIME_LIMIT = 15 * SECOND
 const MOST_OCCURRENCES = 20_000
 
+export type Text = { url: string | null; text: string }
+
 export interface Expansion {
   /** `url` is that of the text it came from. */
   occurrences: (Occurrence & { url: string | null })[]
@@ -21,7 +23,7 @@ export interface Expansion {
 
 /** Throws if the calendar as a whole can't be read. */
 export async function expand(
-  texts: { url: string | null; text: string }[],
+  texts: Text[],
   span: Span,
   { zone, addresses }: Viewer,
   signal?: AbortSignal,

@@ -5,9 +5,9 @@ import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { plainAddress } from '../icalendar/event.ts'
 import { fetchFeed, linesOf } from './account.ts'
+import { expanded } from './agenda.ts'
 import { CalDav } from './caldav.ts'
 import { addressFrom } from './http.ts'
-import { pacer } from '../../domain/pace.ts'
 
 const APP_PASSWORD: FormField = { name: 'password', label: 'App password', type: 'secret' }
 const ADDRESSES: FormField = {
@@ -67,10 +67,11 @@ async function checkFeed(
 ): Promise<CheckedAccount> {
   const { host } = addressFrom(feed)
   const text = await fetchFeed(feed, signal)
-  const { documentFrom } = await import('../icalendar/document.ts')
-  await documentFrom(text, pacer(signal)).catch((error: unknown) => {
-    throw new Refusal('invalid_input', `What ${host} sent can’t be used. ${messageOf(error)}`)
-  })
+  await expanded([{ url: null, text }], { start: 0, end: 0 }, { zone: 'UTC', addresses: [] }, signal).catch(
+    (error: unknown) => {
+      throw new Refusal('invalid_input', `What ${host} sent can’t be used. ${messageOf(error)}`)
+    },
+  )
   return {
     label: clip(oneLine(name), 80) || `Feed from ${host}`,
     settings: { name, addresses, knownAs: knownAs(linesOf(addresses)) },

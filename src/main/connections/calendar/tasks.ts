@@ -1,1 +1,1 @@
-export {}
+export { expand } from './expansion.ts'

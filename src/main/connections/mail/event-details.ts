@@ -1,11 +1,17 @@
 // What an iCalendar part says, for the model to read.
+import { isMainThread } from 'node:worker_threads'
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import { messageOf } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
+import { inBackground } from '../background/index.ts'
 import type { Property } from '../icalendar/document.ts'
 import type { Moments } from '../icalendar/moments.ts'
 
 const MOST_EVENTS = 10
+/** Up to here, parsing takes less time than a worker does to start. */
+const LONGEST_LIGHT = 100_000
+
+const unreadable = (error: unknown): string => `The calendar could not be read: ${clip(oneLine(messageOf(error)), 200)}`
 
 function timeOf(property: Property | null, moments: Moments, zone: Zone): string {
   if (!property) return ''
@@ -16,6 +22,8 @@ function timeOf(property: Property | null, moments: Moments, zone: Zone): string
 
 /** One "Label: value" a line. It never throws: what can't be read is said. */
 export async function eventDetails(calendar: string, zone: Zone): Promise<string> {
+  if (isMainThread && calendar.length > LONGEST_LIGHT)
+    return inBackground('mail', 'eventDetails', [calendar, zone]).catch(unreadable)
   const [{ parseComponent }, { Moments }] = await Promise.all([
     import('../icalendar/document.ts'),
     import('../icalendar/moments.ts'),
@@ -50,6 +58,6 @@ export async function eventDetails(calendar: string, zone: Zone): Promise<string
     if (events.length > MOST_EVENTS) described.push(`And ${events.length - MOST_EVENTS} more events.`)
     return described.join('\n\n') || 'The calendar holds no event.'
   } catch (error) {
-    return `The calendar could not be read: ${clip(oneLine(messageOf(error)), 200)}`
+    return unreadable(error)
   }
 }

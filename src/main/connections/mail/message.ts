@@ -1,12 +1,17 @@
 // A mail, parsed.
+import { isMainThread } from 'node:worker_threads'
 import type { Address, Email, Header } from 'postal-mime'
 import type { Id, Instant, Letter } from '../../../../schemas/types.generated.ts'
 import { sha256 } from '../../domain/digest.ts'
-import { messageOf } from '../../domain/refusal.ts'
+import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
+import { inBackground } from '../background/index.ts'
 import { keysOf, messageIdsIn } from './ids.ts'
 import { type Nature, NATURE_FIELDS, natureOf, returnedIds } from './nature.ts'
 import { ownWords, textOfHtml } from './words.ts'
+
+const LARGEST_LIGHT = 100_000
+const MOST_LIGHT_PARTS = 200
 
 export interface Person {
   name: string
@@ -124,7 +129,25 @@ export async function parseHead(stored: Stored, headers: Uint8Array): Promise<He
   return headOf(stored, await parseHeaders(headers), '', [])
 }
 
+const unreadable = (error: unknown): string => `Its body could not be read: ${clip(messageOf(error), 200)}`
+
+/** An ordinary mail is parsed in less time than a worker takes to start. Parts cost more than their size shows. */
+function isHeavy(raw: Buffer): boolean {
+  return raw.length > LARGEST_LIGHT || raw.toString('latin1').split('\n--').length > MOST_LIGHT_PARTS
+}
+
 export async function parseMail(stored: Stored, raw: Buffer, isCut = false): Promise<Mail> {
+  if (!isMainThread || !isHeavy(raw)) return { ...(await mailFrom(stored, raw, isCut)), raw }
+  const mail = await inBackground('mail', 'mailFrom', [stored, raw, isCut]).catch(async (error: unknown) => {
+    if (!(error instanceof Refusal)) throw error
+    const headers = raw.subarray(0, Math.min(endOfHeaders(raw), LARGEST_LIGHT))
+    return { ...(await mailFrom(stored, headers, false)), flaw: unreadable(error) }
+  })
+  return { ...mail, raw }
+}
+
+export async function mailFrom(stored: Stored, bytes: Uint8Array, isCut: boolean): Promise<Omit<Mail, 'raw'>> {
+  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   let flaw = isCut
     ? `It is too large to read whole: only its first ${Math.round(raw.length / 2 ** 20)} MB were read.`
     : null
@@ -139,7 +162,7 @@ export async function parseMail(stored: Stored, raw: Buffer, isCut = false): Pro
     }
     if (!email.from) flaw ??= 'Its headers are damaged or name no sender, so some of them may show in its text.'
   } catch (error) {
-    flaw = `Its body could not be read: ${clip(messageOf(error), 200)}`
+    flaw = unreadable(error)
     email = await parseHeaders(raw.subarray(0, endOfHeaders(raw)))
   }
   const attachments = email.attachments.map(({ filename, mimeType, content }, index) => ({
@@ -154,7 +177,6 @@ export async function parseMail(stored: Stored, raw: Buffer, isCut = false): Pro
     words: ownWords(text),
     attachments,
     calendar: calendar ? new TextDecoder().decode(calendar.bytes) : null,
-    raw,
     flaw,
   }
 }

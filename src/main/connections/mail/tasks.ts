@@ -1,1 +1,2 @@
-export {}
+export { eventDetails } from './event-details.ts'
+export { mailFrom } from './message.ts'
