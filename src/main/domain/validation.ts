@@ -56,7 +56,8 @@ const ajv = new Ajv({
     events,
     settings,
     routine,
-    apiParams,
+    // Ajv compiles all of a schema's properties to reach any one, and its definitions only as they are used.
+    { $id: apiParams.$id, definitions: { ...apiParams.definitions, ...apiParams.properties } },
     bundle,
   ],
 })
@@ -134,7 +135,7 @@ export function bundlePartProblem(name: keyof typeof bundle.definitions, part: u
 }
 
 export function paramsProblem(method: Method, params: unknown): string | null {
-  return problem(ajv.getSchema(`${apiParams.$id}#/properties/${method}`), params)
+  return problem(ajv.getSchema(`${apiParams.$id}#/definitions/${method}`), params)
 }
 
 const compiled = new WeakMap<JsonObject, ValidateFunction>()
