@@ -55,6 +55,7 @@ const ALTERATIONS = {
   search_mark: each('search_mark', 'seq = 1'),
   search_jobs: each('search_jobs', `facts = '{}'`),
   search_words: each('search_words', `words = 'x'`),
+  search_days: ['UPDATE search_days SET amount = amount + 1'],
   search_figures: each('search_figures', 'amount = 7'),
   search_index: [`INSERT INTO search_index (rowid, terms) VALUES (1, 'planted')`],
 }

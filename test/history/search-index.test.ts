@@ -1,7 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { expect, it, vi } from 'vitest'
+import { expect, it, onTestFinished, vi } from 'vitest'
 import { buildHistoryFolder, RARE } from '../../scripts/history-folder.ts'
 import { App } from '../../src/main/api/app.ts'
 import { checkSearchIndex } from '../../src/main/store/search-check.ts'
@@ -56,7 +56,7 @@ it('answers in full to a process that only reads, beside the owner', async () =>
   expect(await t.titles({ text: 'fresh' })).toEqual(['fresher', 'fresh'])
 })
 
-it('notices a change to any of its tables, and is content with an index that is only behind', async () => {
+it('notices a change to any of its tables and is rebuilt by verifying, and is content with an index that is only behind', async () => {
   const t = await historyApp()
   await t.complete('first', 10)
   await t.reject('second')
@@ -82,6 +82,9 @@ it('notices a change to any of its tables, and is content with an index that is 
     'UPDATE search_figures SET amount = amount + 1',
     `INSERT INTO search_figures VALUES ('decision approve', 1, 1, 1)`,
     'UPDATE credits SET manual_minutes = 600',
+    'UPDATE search_days SET amount = amount + 1',
+    'UPDATE search_days SET at = at + 1',
+    `DELETE FROM search_days WHERE name = 'credit jobs'`,
     `INSERT INTO credits VALUES (1, 'job_other', 0, 600)`,
     `INSERT INTO search_index (rowid, terms) VALUES (${first}, 'more')`,
     `INSERT INTO search_index (search_index, rowid, terms) VALUES ('delete', ${first}, 'first')`,
@@ -94,9 +97,16 @@ it('notices a change to any of its tables, and is content with an index that is 
   ]
   for (const sql of changes) {
     const folder = tempFolder()
+    for (const name of ['audit-head.json', 'signing-key.pem']) copyFileSync(join(t.folder, name), join(folder, name))
     writeFileSync(join(folder, 'who-decides.db'), pristine)
+    const app = await App.open({ env: { WD_DATA_DIR: folder }, ownWithin: 0, clock: t.clock })
+    onTestFinished(() => app.close())
     rawDatabase(folder).exec(sql)
     expect(await check(folder), sql).toEqual(expect.any(String))
+    const ask = app.through('cli')
+    expect((await ask('audit.verify', {})).problem, sql).not.toBeNull()
+    expect((await ask('history.search', { text: 'first' })).jobs, sql).toHaveLength(1)
+    expect(await check(folder), sql).toBeNull()
   }
 })
 

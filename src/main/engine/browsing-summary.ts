@@ -4,10 +4,10 @@ import { wallClock } from '../../../schemas/values.ts'
 import { minutesSaved, toTenths } from '../domain/attention.ts'
 import { pacer } from '../domain/pace.ts'
 import { addDays, startOfDay } from '../domain/time.ts'
+import { EVER } from '../store/amounts.ts'
 import type { Parts } from './parts.ts'
 
 const MONTHS = 12
-const EVER = [Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER] as const
 
 /** A decision counts when it was made, money when its action was attempted, and an outcome when the job ended. */
 export async function summarise({ store, clock }: Parts, zone: Zone): Promise<HistorySummary> {

@@ -58,9 +58,12 @@ export class RecordKeeping {
 
   verify(): Promise<Verification> {
     return this.#task('verify', async (watch) => {
-      const { finding, touched, ...checked } = await this.#parts.store.verify(watch)
+      const { finding, touched, isIndexDamaged, ...checked } = await this.#parts.store.verify(watch)
       if (!finding) return { problem: null, ...checked }
-      await this.#parts.asOwner(WAIT_TO_RECORD, ({ store }) => store.breaks.record(finding, touched))
+      await this.#parts.asOwner(WAIT_TO_RECORD, ({ store }) => {
+        store.breaks.record(finding, touched)
+        if (isIndexDamaged) store.search.index.rebuild()
+      })
       const { message, seq, jobId } = finding
       return { problem: { message, seq, jobId }, ...checked }
     })

@@ -1,6 +1,7 @@
 import type { Id } from '../../../schemas/types.generated.ts'
 import type { StateChange } from '../domain/bookkeeping.ts'
-import { type Clock, MINUTE } from '../domain/time.ts'
+import type { Clock } from '../domain/time.ts'
+import { EVER, totalOf } from './amounts.ts'
 import type { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
 
@@ -44,11 +45,9 @@ export class AttentionTable {
     this.#change(jobId, { manualMinutes }, 'manual_minutes = ?', manualMinutes)
   }
 
-  /** The sums over the jobs completed in a span, practice apart. No job counts more time spent than it could save. */
-  credited(from = Number.MIN_SAFE_INTEGER, before = Number.MAX_SAFE_INTEGER): TimeSpent & { jobs: number } {
-    const sql = `SELECT count(*) AS jobs, total(manual_minutes) AS manualMinutes,
-                        total(min(active_ms, manual_minutes * ${MINUTE})) AS activeMs
-                 FROM credits WHERE completed_at >= ? AND completed_at < ?`
-    return this.#db.get(sql, from, before) ?? { jobs: 0, activeMs: 0, manualMinutes: 0 }
+  /** The sums over the jobs completed in a span, practice apart. */
+  credited(from: number = EVER[0], before: number = EVER[1]): TimeSpent & { jobs: number } {
+    const total = (what: string): number => totalOf(this.#db, `credit ${what}`, from, before)
+    return { jobs: total('jobs'), manualMinutes: total('minutes'), activeMs: total('ms') }
   }
 }

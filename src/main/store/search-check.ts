@@ -2,6 +2,7 @@ import Sqlite from 'better-sqlite3'
 import type { Id } from '../../../schemas/types.generated.ts'
 import { pacer } from '../domain/pace.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
+import { daysMatch } from './amounts.ts'
 import type { Database } from './database.ts'
 import { type Facts, factsOf, type Origin, originOf, wordsOf } from './search-facts.ts'
 import { firstTermFrom } from './search-query.ts'
@@ -146,6 +147,7 @@ async function difference(snapshot: Snapshot, pace: Pace): Promise<string | null
       return `The search index has a row in ${table} that belongs to no job.`
     await pace()
   }
+  if (!(await daysMatch(db, pace))) return "The summary's daily totals do not match its figures."
   if ((await rowsOfWords(db, pace)) !== tally.jobs) return 'The search index has words that belong to no job.'
 
   const settings = db.all<{ k: string; v: unknown }>(`SELECT k, v FROM search_index_config WHERE k <> 'version'`)

@@ -125,7 +125,7 @@ export class SearchIndex {
     db.run('REPLACE INTO search_words VALUES (?, ?)', position, words.join(' '))
     for (const [name, at, seq] of before?.facts.figures ?? [])
       db.run('DELETE FROM search_figures WHERE name = ? AND at = ? AND seq = ?', name, at, seq)
-    for (const figure of facts.figures) db.run('REPLACE INTO search_figures VALUES (?, ?, ?, ?)', ...figure)
+    for (const figure of facts.figures) db.run('INSERT OR IGNORE INTO search_figures VALUES (?, ?, ?, ?)', ...figure)
     const old = before ? termsOf(before.facts, before.words) : new Set<string>()
     const terms = termsOf(facts, words)
     return {
@@ -175,6 +175,20 @@ export class SearchIndex {
       )
       .map(({ key }) => key.replace(/\uFFFD+$/, ''))
       .some((key) => starts.has(key.replace(/^_/, '')) && !firstTermFrom(this.#db, key)?.startsWith(key))
+  }
+
+  /** Empties an index that no longer matches the records, so that it is drawn from them again. */
+  rebuild(): void {
+    const db = this.#db
+    db.write(() => {
+      db.run(`INSERT INTO search_index (search_index) VALUES ('delete-all')`)
+      db.run(`INSERT INTO search_index (search_index, rank) VALUES ('secure-delete', 1)`)
+      for (const table of ['search_jobs', 'search_words', 'search_figures', 'credits', 'search_days'])
+        db.run(`DELETE FROM ${table}`)
+      db.run('INSERT INTO credits SELECT * FROM credits_due')
+      db.run(`REPLACE INTO search_mark VALUES (1, 0, '')`)
+    })
+    this.catchUpSoon()
   }
 
   close(): void {

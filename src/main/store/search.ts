@@ -1,4 +1,5 @@
 import type { Id } from '../../../schemas/types.generated.ts'
+import { totalOf } from './amounts.ts'
 import type { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
 import { SearchIndex } from './search-index.ts'
@@ -29,8 +30,7 @@ export class Search {
   }
 
   total(name: string, from: number, before: number): number {
-    const sql = 'SELECT total(amount) AS total FROM search_figures WHERE name = ? AND at >= ? AND at < ?'
-    return this.#db.get<{ total: number }>(sql, name, from, before)?.total ?? 0
+    return totalOf(this.#db, name, from, before)
   }
 
   /** Call inside the transaction that erases the job. */

@@ -27,6 +27,8 @@ export interface Verdict {
   finding: Finding | null
   /** The unfinished jobs that any finding names. */
   touched: Set<Id>
+  /** It is only drawn from the record, so it can be made again. */
+  isIndexDamaged: boolean
   entries: number
   restores: Restore[]
 }
@@ -38,7 +40,7 @@ function* checkJobs(db: Database): Generator<Finding | null> {
 /** Checks one moment of a database against its chain and its head, holding one entry or one job at a time. */
 export async function verifySnapshot(snapshot: Snapshot, ofHead: () => Finding | null, watch: Watch): Promise<Verdict> {
   const { db, log } = snapshot
-  const verdict: Verdict = { finding: null, touched: new Set(), entries: 0, restores: [] }
+  const verdict: Verdict = { finding: null, touched: new Set(), isIndexDamaged: false, entries: 0, restores: [] }
   const note = (finding: Finding | null | undefined): void => {
     if (!finding) return
     const doubtsBefore = Math.max(verdict.finding?.doubtsBefore ?? 0, finding.doubtsBefore ?? 0)
@@ -82,6 +84,7 @@ export async function verifySnapshot(snapshot: Snapshot, ofHead: () => Finding |
       done = (total * (1 + share)) / 2
       report()
     })
+    verdict.isIndexDamaged = ofSearch !== null && !ofSchema
     if (ofSearch !== null) note({ message: ofSearch, seq: null, jobId: null })
   } catch (error) {
     const isOurFailure = watch.signal.aborted || (error instanceof Refusal && error.code === 'storage_failed')
