@@ -103,7 +103,7 @@ describe('a schedule in the person’s words', () => {
     ['daily at 23:55 and 00:05', 'at least 15 minutes apart'],
   ])('“%s” is refused, not guessed at', (words, why) => expect(() => read(words)).toThrow(why))
 
-  it('whatever is typed is either refused or a valid schedule that moves forward', () => {
+  it('whatever is typed is either refused or a valid schedule that moves forward', async () => {
     const vocabulary = `every each other on the of at and , in last first 1st 2nd 29th 31st 0 2 3 8 29 90 8:30 5pm noon day
       days week weeks month year hours minutes weekday weekends Monday fri to February March morning night yearly`
     const authority = { objective: 'x', zone: 'UTC', reads: [], actions: [], limits: {}, forbidden: [] }
@@ -121,7 +121,7 @@ describe('a schedule in the person’s words', () => {
       }
     }
     const words = fc.array(fc.constantFrom(...vocabulary.split(/\s+/)), { minLength: 1, maxLength: 5 })
-    fc.assert(fc.property(words, holds), { numRuns: 3000 })
+    await fc.assert(fc.property(words, holds), { numRuns: 3000 })
     expect(understood).toBeGreaterThan(50)
   })
 })

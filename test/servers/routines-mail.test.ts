@@ -45,7 +45,7 @@ async function watching(script = opensIt) {
         repeat: { on: 'arrival', connection: 'mail', values },
       }),
     /** The subject that each run read, once nothing more would start. */
-    async subjects(routine) {
+    subjects: async (routine) => {
       await t.settled(routine)
       const views = await Promise.all((await t.runs(routine)).map(({ id }) => t.ask('jobs.get', { jobId: id })))
       return views.map((view) => entriesOf(view, 'evidence')[0]?.shown.subject)

@@ -47,7 +47,9 @@ it('receipts go from a real mailbox to a real folder each month, across a restar
   const february = await t.reach(routine, 'needs_decision')
   expect(filesIn(papers)).toEqual([])
   await t.restart()
-  expect(entriesOf(await t.approve(february), 'decision')).toHaveLength(1)
+  const filed = await t.approve(february)
+  console.log(JSON.stringify(filed.timeline.slice(4).map((e) => [e.kind, JSON.stringify(e.body).slice(0, 400)])))
+  expect([filed.job.state, entriesOf(filed, 'decision').length]).toEqual(['completed', 1])
 
   // The clocks go forward on 30 March, while the app is closed.
   for (const shop of ['Florist', 'Railway']) await receive(shop, '2031-03-15')
