@@ -21,8 +21,9 @@ function filesLastMonth({ messages, toolResults }) {
 it('receipts go from a real mailbox to a real folder each month, across a restart and a change of the clocks', async () => {
   const servers = await startMailServers()
   onTestFinished(() => servers.stop())
-  const { model, papers, account, ...made } = await desk({}, { env: { WD_MAIL_PASSWORD: servers.form().password } })
+  const { model, papers, account, ...made } = await desk()
   const t = withRoutines(made.t)
+  const restart = (meanwhile?) => t.restart(meanwhile, { ...model.env, WD_MAIL_PASSWORD: servers.form().password })
   const until = (time: string) => Date.parse(time) - t.clock.now()
   const receive = (subject: string, day: string) => {
     const attachments = [{ name: 'receipt.pdf', type: 'application/pdf', content: `%PDF ${subject}` }]
@@ -46,21 +47,21 @@ it('receipts go from a real mailbox to a real folder each month, across a restar
   t.clock.advance(until('2031-03-01T08:00Z'))
   const february = await t.reach(routine, 'needs_decision')
   expect(filesIn(papers)).toEqual([])
-  await t.restart()
+  await restart()
   const filed = await t.approve(february)
   console.log(JSON.stringify(filed.timeline.slice(4).map((e) => [e.kind, JSON.stringify(e.body).slice(0, 400)])))
   expect([filed.job.state, entriesOf(filed, 'decision').length]).toEqual(['completed', 1])
 
   // The clocks go forward on 30 March, while the app is closed.
   for (const shop of ['Florist', 'Railway']) await receive(shop, '2031-03-15')
-  await t.restart(() => t.clock.jump(until('2031-04-01T06:59Z')))
+  await restart(() => t.clock.jump(until('2031-04-01T06:59Z')))
   expect(await t.settled(routine)).toEqual(['completed'])
   t.clock.advance(until('2031-04-01T07:00Z'))
   const march = await t.approve(await t.reach(routine, 'completed', 'needs_decision'))
   expect(entriesOf(march, 'decision')).toHaveLength(1)
   expect(march.report.actions.map(({ proof }) => proof)).toEqual(['read_back', 'read_back'])
 
-  await t.restart(() => t.clock.jump(until('2031-05-04T12:00Z')))
+  await restart(() => t.clock.jump(until('2031-05-04T12:00Z')))
   expect((await t.reach(routine, 'completed', 'completed', 'nothing_to_do')).requests).toEqual([])
   expect(filesIn(papers)).toEqual([
     ...['Baker', 'Chemist', 'Grocer'].map((shop) => `2031-02/${shop}.pdf`),
