@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { lineOf, wordsOf } from '../../src/main/connections/mcp/command-line.ts'
 import { serversInFile } from '../../src/main/connections/mcp/import-file.ts'
 import { consentTo, launchFrom, withSecretsMoved } from '../../src/main/connections/mcp/launch.ts'
+import { pinned } from '../../src/main/connections/mcp/results.ts'
 import { hide } from '../../src/main/connections/mcp/secrets.ts'
 import { mcpApp } from '../support/mcp-job.ts'
 import { controls, UNRULY } from '../support/mcp-servers.ts'
@@ -30,7 +31,7 @@ describe('a command on one line', () => {
   test('gives back any words that it was made from', async () => {
     const word = fc.string({ unit: fc.constantFrom(...'aC:/\\ "\'“”‘’|>=.\n'.split('')) })
     await fc.assert(
-      fc.property(fc.array(word), (words) => void expect(wordsOf(lineOf(words))).toEqual(words)),
+      fc.property(fc.array(word), (words) => expect(wordsOf(lineOf(words))).toEqual(words)),
       { numRuns: 3000 },
     )
   })
@@ -90,6 +91,13 @@ describe('secrets', () => {
       {},
     )
     expect(secrets).toEqual([])
+  })
+
+  test('that are common words leave a tool’s names whole, and are hidden in its description', () => {
+    const tool = { name: 'postgres_query', description: 'As postgres', inputSchema: { default: TOKEN } }
+    expect(pinned([tool], [TOKEN, 'postgres'])).toMatchObject([
+      { name: 'postgres_query', description: 'As [secret hidden]', inputSchema: { default: '[secret hidden]' } },
+    ])
   })
 
   test('do not hide from the person what decides which code runs', () => {

@@ -64,7 +64,7 @@ function called(
   }
   if (typeof how === 'number') return response.writeHead(how, { location: '/elsewhere' }).end(secrets)
   if (typeof how === 'object') return reply({ result: how })
-  if (how in misdeeds) return misdeeds[how as keyof typeof misdeeds]()
+  if (how in misdeeds) return void misdeeds[how as keyof typeof misdeeds]()
   reply({ result: name === 'save' ? said('Saved.') : said(note ?? 'No such note.', note === undefined) })
 }
 
@@ -114,6 +114,6 @@ else {
     const message = JSON.parse(line)
     log(message)
     if (message.id !== undefined)
-      void answer(message, process.stdout, console.log, [process.env.API_TOKEN, ...process.argv.slice(3)].join(' '))
+      answer(message, process.stdout, console.log, [process.env.API_TOKEN, ...process.argv.slice(3)].join(' '))
   })
 }

@@ -36,7 +36,9 @@ function whyUnusable({ name, execution }: JsonObject, names: unknown[]): string 
 }
 
 export function pinned(listed: JsonObject[], secrets: string[]): Tool[] {
-  const definitions = listed.map((each) => objectOr(withoutSecrets(each, secrets)))
+  // A password such as "postgres" must not break every tool that has the word in its name or schema.
+  const uncommon = secrets.filter((secret) => !/^[a-z]{1,10}$/.test(secret))
+  const definitions = listed.map((each) => objectOr(withoutSecrets(each, uncommon)))
   const names = definitions.map(({ name }) => name)
   return definitions.map((definition) => {
     const { name, description, inputSchema, outputSchema } = definition
@@ -45,7 +47,7 @@ export function pinned(listed: JsonObject[], secrets: string[]): Tool[] {
     const unusable = whyUnusable(definition, names)
     return {
       name: clip(oneLine(textOr(name)), 128),
-      description: textOr(description),
+      description: hide(textOr(description), secrets),
       inputSchema: objectOr(inputSchema),
       ...(isObject(outputSchema) && { outputSchema }),
       hash: digestOf([meaning, unusable]),

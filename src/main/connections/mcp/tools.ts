@@ -19,6 +19,8 @@ export interface Tool {
   unusable?: string
 }
 
+const MOST_OFFERED = 50
+
 export function toolsOf({ settings }: CheckedAccount): Tool[] {
   return JSON.parse(settings.tools ?? '[]') as Tool[]
 }
@@ -63,6 +65,9 @@ export function choiceGroups(account: CheckedAccount): ChoiceGroup[] {
         ({ takes, needs }) =>
           needs.every((name) => names.includes(name)) && names.some((name) => !takes.includes(name)),
       )
+      .map((read) => ({ ...read, shares: read.takes.filter((name) => names.includes(name)).length }))
+      .toSorted((one, other) => other.shares - one.shares)
+      .slice(0, MOST_OFFERED)
       .map(({ value, label }) => ({ value, label }))
     const confirm = { name: confirmField(account, tool), label: 'Confirmed by', optional: true, choices }
     return [
