@@ -134,7 +134,7 @@ describe('a file of servers', () => {
   test('has its placeholders filled in', () => {
     const env = { KEY: '${env:MINE}', PEM: 'one\ntwo', QUOTED: '"x" ', LEVEL: '${LEVEL:-low}' }
     const mcpServers = {
-      local: { command: 'npx -y pkg', args: ['${userHome}/x', '${MINE}'], env },
+      local: { command: ' npx -y pkg ', args: ['${userHome}/x', '${MINE}'], env },
       remote: { url: 'https://example.org/mcp', headers: { Authorization: 'Bearer ${env:MINE}' } },
     }
     expect(found(JSON.stringify({ mcpServers }), { MINE: 'hunter22' })).toMatchObject([

@@ -82,7 +82,7 @@ function valuesOf(name: string, entry: unknown, isSet: Entry): FormValues {
   if (!entry.command) throw invalid('It has neither a "command" nor a "url".')
   const given = entry.args ?? []
   if (!Array.isArray(given)) throw invalid('Its "args" must be a list.')
-  const program = textOf(entry.command, 'command', known)
+  const program = textOf(entry.command, 'command', known).trim()
   const args = given.map((each) => textOf(each, '"args"', known))
   // Cursor also takes a whole line as the command.
   const isLine = !existsSync(program) && /^(?:"|[^\s/\\]+\s)/.test(program)
