@@ -73,11 +73,13 @@ describe('reading', () => {
       expect(await told('read_file', { file })).toEqual({ text: '', warnings: [expect.stringContaining(cause)] })
   })
 
-  it('stops a page that inflates without end, and reads on afterwards', async () => {
+  it('refuses a page that inflates to gigabytes, and reads on afterwards', async () => {
     const { told } = await desk({ 'bomb.pdf': pdfBomb(4000), 'a.pdf': pdfOf(['Fine']) })
-    expect((await told('read_file', { file: 'bomb.pdf' })).warnings).toEqual([expect.stringMatching(/more than/)])
+    expect((await told('read_file', { file: 'bomb.pdf' })).warnings).toEqual([
+      expect.stringContaining('unpacks to more than 50 MB'),
+    ])
     expect((await told('read_file', { file: 'a.pdf' })).text).toBe('Fine')
-  }, 60_000)
+  })
 
   it('refuses a gigabyte by its size, and stops looking through a huge folder', async () => {
     const { told, papers } = await desk({ 'huge.txt': '', 'many/0': '' })

@@ -18,6 +18,7 @@ describe('a statement as banks export it', () => {
       'byte order mark': `\uFEFF${CLEAN}`,
       'UTF-16 with tabs': Buffer.from(`\uFEFF${CLEAN.replaceAll(',', '\t')}`, 'utf16le'),
       'Windows-1252': Buffer.from(CLEAN, 'latin1'),
+      'full-width digits': CLEAN.replace('2026', '２０２６'),
       'sep= line': `sep=|\r\n${CLEAN.replaceAll(',', '|')}`,
       'German, with preamble and footer':
         'Konto;DE02 1203\nKontostand vom 31.03.2026:;745,60 EUR\n\nBuchungstag;Wertstellung;Zahlungsempfänger*in;Betrag (€)\n' +
@@ -100,12 +101,13 @@ describe('a statement as banks export it', () => {
       '2026-03-05,F,--3',
       'Total,,746',
       '2026-03-26,Total,-9',
+      '2026-03-31,Total,737',
     ]
     const statement = await read([CLEAN, ...rows].join('\n'))
     expect(plain(statement)).toEqual([...ENTRIES, '2026-03-26 Total -900'])
     expect(statement.notes).toEqual([
       'a.csv: 6 rows could not be read and are in no figure: rows 5, 6, 7, 8, 9, 10.',
-      'a.csv: Not counted, as a total or a balance: row 11.',
+      'a.csv: Not counted, as a total or a balance: rows 11, 13.',
     ])
   })
 })

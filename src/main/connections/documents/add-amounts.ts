@@ -12,7 +12,7 @@ import type { Located, Pointer } from './locate.ts'
 type Input = { sums: { in: string; amounts: Pointer[] }[] }
 type Total = Money & { label: string; working: string; passage: Passage }
 
-/** The latest reading of each part. Figures that code worked out are not a source. */
+/** Each part once, however often it was read. Figures that code worked out are not a source. */
 function partsOf(source: string, evidence: Evidence[]): Passage[] {
   const file = fileRead(source, evidence)
   const read = evidence.filter(({ figures, read: name }) => figures === undefined && name !== 'list_files')
@@ -20,7 +20,7 @@ function partsOf(source: string, evidence: Evidence[]): Passage[] {
     .flatMap(({ passages }) => passages)
     .filter(({ id, data }) => data?.file === file || id === source || id.startsWith(`${source}:`))
   if (parts.length === 0) throw new Refusal('invalid_input', `${quote(source)} has not been read. Read it first.`)
-  return [...new Map(parts.map((part) => [part.id, part])).values()]
+  return [...new Map(parts.map((part) => [part.id + part.text, part])).values()]
 }
 
 function totalOf(label: string, amounts: Located[], index: number): Total {

@@ -1,3 +1,4 @@
+import { inflateSync } from 'node:zlib'
 import { extractText, getDocumentProxy } from 'unpdf'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, count, oneLine } from '../../domain/text.ts'
@@ -5,6 +6,8 @@ import { type Excerpt, EXCERPT_LENGTH, LONGEST_PART, noSuchPart } from './excerp
 
 const MOST_PAGES = 2000
 const PAGES_AT_ONCE = 50
+const UNPACKED_MEGABYTES = 50
+const BEST_DEFLATION = 1032
 
 function refuseUnopened(error: unknown): never {
   throw new Refusal(
@@ -15,11 +18,32 @@ function refuseUnopened(error: unknown): never {
   )
 }
 
+/** The library would unpack a stream until it is stopped for its time or weight. This refuses the plain case at once. */
+function checkUnpacked(bytes: Uint8Array): void {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  const maxOutputLength = UNPACKED_MEGABYTES * 2 ** 20
+  for (let start = file.indexOf('stream'); start >= 0;) {
+    const end = file.indexOf('endstream', start)
+    if (end < 0) return
+    // Pictures are large, and are never unpacked.
+    const isPicture = /\/Subtype\s*\/Image/.test(file.toString('latin1', Math.max(0, start - 1000), start))
+    if (!isPicture && (end - start) * BEST_DEFLATION > maxOutputLength)
+      try {
+        inflateSync(file.subarray(file.indexOf('\n', start) + 1, end), { maxOutputLength })
+      } catch (error) {
+        if (error instanceof RangeError)
+          throw new Refusal('invalid_input', `A part of it unpacks to more than ${UNPACKED_MEGABYTES} MB.`)
+      }
+    start = file.indexOf('stream', end + 'endstream'.length)
+  }
+}
+
 function pagesNamed(pages: number[]): string {
   return `page${pages.length > 1 ? 's' : ''} ${pages.join(', ')}`
 }
 
 export async function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excerpt> {
+  checkUnpacked(bytes)
   // Left to itself, it passes over what it can't read, and an amount would be missing unnoticed.
   const pdf = await getDocumentProxy(bytes, { verbosity: 0, stopAtErrors: true }).catch(refuseUnopened)
   try {

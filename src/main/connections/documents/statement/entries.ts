@@ -41,7 +41,7 @@ export type Told = {
 
 const BALANCE =
   /^(?:(?:opening|closing|beginning|starting|ending|previous) balance|balance (?:brought|carried|[bc] f|forward|as|at|on)|(?:anfangs|end|begin|eind)saldo|(?:alter |neuer )?kontostand|(?:ancien|nouveau) solde|solde (?:au|initial|final)|saldo (?:inicial|final|anterior|iniziale|finale)|(?:balance|saldo|solde)$)(?: |$)/
-/** Only with no date: Total is also a petrol station. */
+/** Total is also a petrol station, so with a date it is a sum only as the whole of the last row's name. */
 const TOTAL = /^(?:(?:sub|grand )?total[es]?|summe|gesamt|totaal)(?: |$)/
 const NEVER_PAID = /^(?:declined|denied|failed|reverted|cancell?ed|rejected|storniert|abgelehnt)$/i
 
@@ -74,11 +74,26 @@ function tableOf(rows: Row[]): { layout: Layout; body: Row[]; width: number; not
   return { layout, body, width: header?.length ?? usual, notes }
 }
 
+function isSum(row: Row, layout: Layout, hasDate: boolean, isLast: boolean): boolean {
+  if (hasDate) {
+    const payee = plainWords(cellOf(row, layout, 'payee') || cellOf(row, layout, 'details'))
+    return BALANCE.test(payee) || (isLast && payee !== '' && payee.replace(TOTAL, '') === '')
+  }
+  const mayBeTotal = !/\d/.test(cellOf(row, layout, 'date'))
+  return row.cells.map(plainWords).some((words) => BALANCE.test(words) || (mayBeTotal && TOTAL.test(words)))
+}
+
+function whyNoDate(cell: string): string {
+  if (cell === '') return 'It has no date.'
+  return `${quote(cell)} is not a date.${/^\d{5}$/.test(cell) ? ' Format the column as dates, and save it again.' : ''}`
+}
+
 async function readStatement({ id: file, bytes }: StatementFile, told: Told): Promise<Statement> {
   if (Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-'))
     throw new Refusal('invalid_input', 'The columns of a PDF can’t be told apart. Export the statement as CSV.')
   const decoded = plainText(bytes)
-  const rows = await rowsOf(decoded.text, isHeader)
+  // Full-width digits and the narrow spaces between thousands become plain ones.
+  const rows = await rowsOf(decoded.text.normalize('NFKC'), isHeader)
   if (rows.length === 0) throw new Refusal('invalid_input', 'It is empty.')
   const { layout, body, width, notes } = tableOf(rows)
   const cell = (row: Row, column: keyof Layout['at']): string => cellOf(row, layout, column)
@@ -89,21 +104,14 @@ async function readStatement({ id: file, bytes }: StatementFile, told: Told): Pr
 
   const unread: Statement['unread'] = []
   const skipped = { 'a total or a balance': [] as number[], 'never paid': [] as number[] }
-  const usual = commonest(body.map(({ cells }) => cells.length)) ?? 0
+  const widest = Math.max(width, commonest(body.map(({ cells }) => cells.length)) ?? 0)
   const dated = body.filter((row) => {
-    const { cells, number } = row
-    const hasDate = dates.has(cell(row, 'date'))
-    const says = (pattern: RegExp, texts: string[]): boolean => texts.some((text) => pattern.test(plainWords(text)))
-    const isSum = hasDate
-      ? says(BALANCE, [cell(row, 'payee') || cell(row, 'details')])
-      : says(BALANCE, cells) || (!/\d/.test(cell(row, 'date')) && says(TOTAL, cells))
-    const reason =
-      cells.length > Math.max(width, usual) || cells.slice(width).some(Boolean)
-        ? 'It has more cells than the header, so they may have shifted.'
-        : !hasDate && (cell(row, 'date') ? `${quote(cell(row, 'date'))} is not a date.` : 'It has no date.')
-    if (isSum) skipped['a total or a balance'].push(number)
-    else if (NEVER_PAID.test(cell(row, 'status'))) skipped['never paid'].push(number)
-    else if (reason) unread.push({ file, row: number, reason })
+    const date = cell(row, 'date')
+    const isShifted = row.cells.length > widest || row.cells.slice(width).some(Boolean)
+    const reason = isShifted ? 'It has more cells than the header.' : !dates.has(date) && whyNoDate(date)
+    if (isSum(row, layout, dates.has(date), row === body.at(-1))) skipped['a total or a balance'].push(row.number)
+    else if (NEVER_PAID.test(cell(row, 'status'))) skipped['never paid'].push(row.number)
+    else if (reason) unread.push({ file, row: row.number, reason })
     else return true
     return false
   })
