@@ -3,6 +3,7 @@ import type { Field, JsonObject } from '../../../../schemas/types.generated.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { isObject, listOr, objectOr, textOr } from './json.ts'
+import { partsOf } from './parts.ts'
 import { visible, visibleLine } from './visible.ts'
 
 type Step = string | number
@@ -19,7 +20,6 @@ const MOST_TEXT = 100_000
 const DEEPEST = 12
 /** A label holds 100 characters, with room for ", part 2". */
 const LONGEST_LABEL = 90
-const PART = /.{1,9000}/gsu
 const MOST_BRANCHES = 100
 
 export const PLAIN_NAME = /^[a-z$@][\w$@.-]*$/i
@@ -91,7 +91,7 @@ export function argumentFields(args: JsonObject, labels: Labels): Field[] {
     const text = written(value)
     const label = labels[JSON.stringify(path)] ?? path.join(' › ')
     const freeText = text.length > 120 || /[\n\t]| {2}/.test(text)
-    return (text.match(PART) ?? []).map((part, at, { length }) => ({
+    return partsOf(text).map((part, at, { length }) => ({
       label: length > 1 ? `${label}, part ${at + 1}` : label,
       value: part,
       ...(freeText && { freeText }),

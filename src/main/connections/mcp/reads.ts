@@ -16,6 +16,7 @@ import {
   toolNamed,
 } from './granted.ts'
 import { Misconduct } from './meter.ts'
+import { partsOf } from './parts.ts'
 import type { Result } from './results.ts'
 import type { Servers } from './servers.ts'
 import { isRead, maySeeAll, type Tool, toolsOf } from './tools.ts'
@@ -24,7 +25,7 @@ const MOST_SHOWN = 40_000
 const WHOLE_LIST = 16_000
 
 function passagesOf(text: string): Evidence['passages'] {
-  return (text.match(/.{1,9000}/gsu) ?? []).map((part, at) => ({ id: String(at + 1), text: part }))
+  return partsOf(text).map((part, at) => ({ id: String(at + 1), text: part }))
 }
 
 function listing(account: Account, tools: Tool[], detail: (tool: Tool) => JsonObject): JsonObject {
