@@ -46,3 +46,41 @@ test('a task that never ends or hogs memory is stopped, and the app goes on', as
   ])
   expect((await runJob(page)).job.state).toBe('needs_decision')
 })
+
+test('the built app checks a link, and its worker reads a page, a mail and a calendar', async ({ desktop }) => {
+  const model = await desktop.useModel([])
+  model.script = [
+    { tool: 'read_page', input: { url: model.url } },
+    { tool: 'ask_person', input: { question: 'Now?' } },
+  ]
+  const packet = { objective: `Read ${model.url}.`, reads: [{ connection: 'web' }], actions: [], limits: {} }
+  await runJob(await desktop.launch(), packet)
+  expect(model.calls[1]!.toolResults[0]!.text).toContain('is on this computer')
+
+  const replies = await desktop.electron.evaluate(
+    async (_, file) => {
+      const worker = new (process.getBuiltinModule('node:worker_threads').Worker)(file)
+      const run = (group: string, name: string, ...args: unknown[]) =>
+        new Promise((resolve) => worker.once('message', resolve).postMessage({ group, name, args }))
+      const body = process.getBuiltinModule('node:zlib').brotliCompressSync(Buffer.from('3c703e93fa967b', 'hex'))
+      const text =
+        'BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:19700101T120000Z\nRRULE:FREQ=DAILY\nEND:VEVENT\nEND:VCALENDAR'
+      return [
+        await run('web', 'contentOf', {
+          url: 'https://a.example/',
+          type: 'text/html;charset=sjis',
+          compression: 'br',
+          body,
+        }),
+        await run('mail', 'mailFrom', {}, Buffer.from('Content-Type: text/html\n\n<p>Hello'), false),
+        await run('calendar', 'expand', [{ text }], { start: 0, end: 2 * 86_400_000 }, { zone: 'UTC', addresses: [] }),
+      ]
+    },
+    join(ROOT, 'out/main/chunks/worker.cjs'),
+  )
+  expect(replies).toMatchObject([
+    { value: { parts: ['日本'] } },
+    { value: { text: 'Hello' } },
+    { value: { occurrences: [{}, {}] } },
+  ])
+})

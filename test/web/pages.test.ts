@@ -1,5 +1,6 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
+import { pdfBomb, pdfOf } from '../documents/samples.ts'
 import { entriesOf } from '../support/app.ts'
 import { open, redirect, sending, webJob } from './sites.ts'
 
@@ -73,9 +74,16 @@ describe('a page', () => {
     ['<div id="root"></div><noscript>Enable it</noscript><script src="app.js"></script>', 'without JavaScript'],
     ['<form>Welcome <input type="PASSWORD"></form><script></script>', 'asks for a sign-in'],
     ['', 'It holds no text'],
+    [sending(pdfOf(['']), 'application/pdf'), 'It may be a scan'],
     ['<p>Words. '.repeat(30_000), 'only about its first 150,000 characters'],
   ])('says what it lacks (%#)', async (page, warning) => {
     expect((await read(page)).warnings).toEqual([expect.stringContaining(warning)])
+  })
+
+  it('may be a PDF, whatever type it is sent as', async () => {
+    const pages = Array.from({ length: 60 }, (_, index) => `Fee ${index + 1}`)
+    const { text } = await read(sending(pdfOf(pages), 'application/octet-stream'))
+    expect(text).toBe(pages.map((words, index) => `[page ${index + 1}]\n${words}`).join('\n\n'))
   })
 
   it('is read in parts, none cut within a line, from one fetch and across a restart', async () => {
@@ -112,6 +120,8 @@ describe('the agent is told why, and goes on, when a page', () => {
     ['is a picture', sending('GIF89a', 'image/gif'), 'of the type image/gif'],
     ['never ends', flood, 'larger than 10 MB'],
     ['inflates', sending(gzipSync(Buffer.alloc(50 * 2 ** 20)), 'text/html', { 'content-encoding': 'gzip' }), '10 MB'],
+    ['is a damaged PDF', sending('%PDF-1.4 and no more', 'application/pdf'), 'It is damaged'],
+    ['is a PDF that inflates', sending(pdfBomb(3000), 'application/pdf'), 'It took more than'],
     ['is garbled', sending('Not zipped', 'text/html', { 'content-encoding': 'gzip' }), 'can’t be unpacked'],
     ['is nested a million deep', '<div>'.repeat(1e6), 'nested more than 512 deep'],
     ['redirects to itself', redirect('http://a.example/'), 'in a circle'],

@@ -5,7 +5,7 @@ import { clip, oneLine } from '../../domain/text.ts'
 import { textOfHtml } from '../mail/words.ts'
 import { addressFrom } from './address.ts'
 import { hiddenBy } from './hidden.ts'
-import type { Link } from './pages.ts'
+import type { Link, Reading } from './pages.ts'
 
 export type Element = ReturnType<typeof DomUtils.findAll>[number]
 type Parent = Element | DomHandler['root']
@@ -57,10 +57,7 @@ function linkOf(anchor: Element, base: URL): Link[] {
   return url ? [{ label: clip(label, 60), url: url.href }] : []
 }
 
-export async function readHtml(
-  html: string,
-  url: URL,
-): Promise<{ title: string; text: string; links: Link[]; notes: string[] }> {
+export async function readHtml(html: string, url: URL): Promise<Reading> {
   const tree = new ShallowTree()
   new Parser(tree).end(html)
   const all = (name: string): Element[] => DomUtils.getElementsByTagName(name, tree.root)

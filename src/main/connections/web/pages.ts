@@ -10,7 +10,8 @@ const LINKS_PER_PART = 40
 const LONGEST_LISTED = 300
 
 export type Link = { label: string; url: string }
-export type Content = { title: string; parts: string[]; links: Link[]; notes: string[] }
+export type Reading = { title: string; text: string; links: Link[]; notes: string[] }
+export type Content = Omit<Reading, 'text'> & { parts: string[] }
 
 export type Page = Content & {
   /** Each address that was asked. The last is the page's own. */

@@ -6,13 +6,15 @@ import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import sniffEncoding from 'html-encoding-sniffer'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
+import type { Excerpt } from '../documents/excerpt.ts'
 import { MOST_BYTES, TOO_LARGE } from './download.ts'
 import { readHtml } from './html.ts'
-import type { Content, Link } from './pages.ts'
+import type { Content, Link, Reading } from './pages.ts'
 
 const PART_LENGTH = 6000
 const MOST_PARTS = 25
 const MOST_LINKS = 400
+const MOST_NOTES = 5
 /** Zero-width and tag characters, in which a page can write to the model alone. Joiners are part of spelling. */
 const INVISIBLE = /(?![\u200C\u200D\n\t])[\p{Cf}\p{Cc}\p{Variation_Selector}]/gu
 
@@ -41,10 +43,23 @@ function typeOf({ type = '' }: Sent): MIMEType {
   }
 }
 
-async function read(sent: Sent): ReturnType<typeof readHtml> {
+async function readPdf(bytes: Uint8Array): Promise<Reading> {
+  const { pdfExcerpt } = await import('../documents/pdf.ts')
+  const reading: Reading = { title: '', text: '', links: [], notes: [] }
+  for (let from: number | null = 1; from !== null && reading.text.length <= MOST_PARTS * PART_LENGTH;) {
+    // A copy, because the library empties what it is given.
+    const { parts, notes, next }: Excerpt = await pdfExcerpt(new Uint8Array(bytes), from)
+    for (const { place, text } of parts) reading.text += `[${place}]\n${text}\n\n`
+    reading.notes = [...reading.notes, ...notes].slice(0, MOST_NOTES)
+    from = next
+  }
+  return reading
+}
+
+async function read(sent: Sent): Promise<Reading> {
   const [bytes, { essence, params }] = [unpacked(sent), typeOf(sent)]
-  const plain = { title: '', links: [], notes: [] }
-  // PDF-HERE
+  // Sites often send a PDF under another type.
+  if (essence === 'application/pdf' || String.fromCharCode(...bytes.subarray(0, 5)) === '%PDF-') return readPdf(bytes)
   const isHtml = essence === 'text/html' || essence === 'application/xhtml+xml'
   if (!isHtml && !/^text\/|[/+](json|xml)$/.test(essence))
     throw new Refusal('invalid_input', `It is of the type ${clip(essence, 100)}, which can’t be read as text.`)
@@ -53,7 +68,7 @@ async function read(sent: Sent): ReturnType<typeof readHtml> {
     defaultEncoding: isUtf8(bytes) ? 'UTF-8' : 'windows-1252',
   })
   const text = legacyHookDecode(bytes, encoding)
-  return isHtml ? readHtml(text, new URL(sent.url)) : { ...plain, text }
+  return isHtml ? readHtml(text, new URL(sent.url)) : { title: '', text, links: [], notes: [] }
 }
 
 /** Each ends at a line or a word if it can, so that no price is cut in two. */
