@@ -71,7 +71,7 @@ it('does nothing if the loan has changed since the card was drawn', async () => 
 it.each([
   ['hangs up', 'done'],
   ['shorter', 'different'],
-  ['reserved', 'failed'],
+  ['reserved', 'not_done'],
 ])('says what really happened, and never tries again (%s)', async (fault, fate) => {
   const { t, desk, asked } = await atTheCard()
   desk.fault = fault
