@@ -33,6 +33,14 @@ describe('an effect', () => {
     ])
   })
 
+  it('after which nothing more may be done is reported in the commit of its receipt', async () => {
+    const t = await testApp()
+    const { timeline } = await t.approve(await t.start())
+    const seqOf = (wanted) => timeline.find(({ kind }) => kind === wanted)!.seq
+    // The entry that closes each commit would come between them.
+    expect(seqOf('report')).toBe(seqOf('receipt') + 1)
+  })
+
   it.each([
     ['loses-the-reply', 'completed'],
     ['refuses', 'not_done'],

@@ -30,7 +30,7 @@ function amountOf({ minor, currency }: T.Money): string {
   return (minor / 10 ** digits).toFixed(digits)
 }
 
-function rowsOf({ part, history }: ExportedJob, { zone, catalogue }: Source): Row[] {
+function rowsOf({ part, history }: ExportedJob, { zone }: Source): Row[] {
   const time = (instant: T.Instant): string => {
     const clock = wallClock(instant, zone)
     return `${clock.date} ${clock.time}`
@@ -43,11 +43,10 @@ function rowsOf({ part, history }: ExportedJob, { zone, catalogue }: Source): Ro
     Practice: part.practice ? 'yes' : 'no',
     'Time zone': zone,
   }
-  const kinds = new Set(catalogue.all.flatMap(({ actions }) => actions.map(({ kind }) => kind)))
   const rows = history.rounds.flatMap(({ decision, fates }) =>
     fates.map((each): Row => {
       const { action, fate, receipt } = each
-      const cost = kinds.has(action.kind) ? catalogue.terms(action).cost : undefined
+      const { cost } = action
       return {
         ...job,
         Action: action.description.sentence,
