@@ -6,7 +6,8 @@ import type { Page } from '@playwright/test'
 import { type ModelServer, startModelServer } from '../support/model-server.ts'
 import { FINISH } from '../support/packets.ts'
 import { test as base, expect } from '../support/shell.ts'
-import { button } from './screen.ts'
+import { review } from './review.ts'
+import { button, field, goTo, heading } from './screen.ts'
 import { seed } from './seed.ts'
 
 type Turn = { tool: string; input?: object }
@@ -20,9 +21,9 @@ interface Reach {
   /** The agent takes these turns. The drafting of limits finds none. */
   agent(...turns: Turn[]): void
   /** Gives a path to the open sheet: through the dialog that `opener` opens, or by typing it into `label`. */
-  givePath(path: string, steps: { opener: string; label: string }): Promise<void>
+  givePath(path: string, steps: { opener?: string; label: string }): Promise<void>
   /** Does what asks for consent, answers, and returns all that was asked. */
-  consent(answer: 'Allow' | 'Cancel', start: () => Promise<void>, questions?: number): Promise<string>
+  consent(answer: 'Allow' | 'Cancel', start: () => Promise<void>): Promise<string>
 }
 
 export const test = base.extend<{ reach: Reach }>({
@@ -57,11 +58,12 @@ export const test = base.extend<{ reach: Reach }>({
         }, path)
         if (opener) await button(page, opener).click()
       },
-      async consent(answer, start, questions = 1) {
+      async consent(answer, start) {
         if (!electron) {
           await start()
           const sheet = page.getByRole('alertdialog', { name: 'Do you allow this?' })
           const text = await sheet.innerText()
+          await review(page, 'consent')
           await button(sheet, answer).click()
           return text
         }
@@ -75,7 +77,7 @@ export const test = base.extend<{ reach: Reach }>({
           return details
         }, answer)
         await start()
-        await expect.poll(() => asked.jsonValue(), { timeout: 45_000 }).toHaveLength(questions)
+        await expect.poll(() => asked.jsonValue(), { timeout: 45_000 }).toHaveLength(1)
         return (await asked.jsonValue()).join('\n\n')
       },
     })
@@ -96,4 +98,13 @@ export function drag(page: Page, selector: string, paths: string[], drop = true)
     const types = ['dragenter', 'dragover', ...(${drop} ? ['drop'] : [])]
     types.map((type) => !target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }))).at(-1)
   }`)
+}
+
+export const tick = (page: Page, name: string | RegExp) => page.getByRole('checkbox', { name })
+
+export async function describeJob(page: Page, objective: string) {
+  await goTo(page, '#/new')
+  await field(page, 'What do you want done?').fill(objective)
+  await button(page, 'Continue').click()
+  await expect(heading(page, 'Check what it may do')).toBeVisible()
 }

@@ -42,7 +42,8 @@ export function NewJob(): ReactNode {
   const drafting = useCall('jobs.draft')
   const status = useStatus().data
   const hasNoAccount = useConnections().data?.every(({ accounts }) => accounts.length === 0)
-  const files = useHandedFiles('new', useOffered(null).connections)
+  const { connections } = useOffered(null)
+  const files = useHandedFiles('new', connections)
   const [selection, select] = useState<TextRange>()
   const writing = useWritingTime('new', objective !== '')
   const set = (changes: Partial<Unstarted>): void => update((before) => ({ ...before, ...changes }))
@@ -61,8 +62,17 @@ export function NewJob(): ReactNode {
       />
     )
 
-  const onDrafted = (fresh: Draft): void =>
+  const onDrafted = (drafted: Draft): void => {
+    // With no account the words alone are drafted as practice, but a job that is handed real files is real.
+    const isOtherSide = drafted.packet.reads.some(
+      ({ connection }) => !connections.some(({ name }) => name === connection),
+    )
+    const fresh =
+      isOtherSide && files.all.length > 0
+        ? { ...drafted, packet: { ...drafted.packet, reads: [], actions: [] } }
+        : drafted
     set({ step: 'authority', draft: fresh, edits: draft ? editsAfterRedraft(edits, draft, fresh) : edits })
+  }
   const held = drafting.isPending || objective.trim() === ''
   const submit = (): void =>
     drafting.mutate(
@@ -81,8 +91,8 @@ export function NewJob(): ReactNode {
     ? `${readyMade.title}. Fill in anything in [square brackets], and change what you like.`
     : status?.practiceMode
       ? 'In practice mode the one job is a car service, at fictional garages.'
-      : hasNoAccount
-        ? 'Until you add an account in Settings, the one job is a car service, at fictional garages.'
+      : hasNoAccount && files.all.length === 0
+        ? 'With no account, file or link, the one job is a car service, at fictional garages.'
         : undefined
   return (
     <div className="page objective-step">
