@@ -107,7 +107,7 @@ test('files that are dropped before the job is drafted are each checked, and go 
   await drag(page, 'textarea', [...quotes, reach.write('broken.pdf', 'Not a PDF'), reach.write('extra.txt', 'Extra')])
   const files = page.getByRole('list', { name: 'Files' })
   await expect(files).not.toContainText('Reading it', { timeout: 60_000 })
-  await expect(files).toContainText(/Juniper.PDF 2 pages.*broken.pdf Not used/s)
+  await expect(files).toContainText(/Juniper.PDF 2 pages.*broken.pdf It can.t be used/s)
   await button(page, 'Remove extra.txt').click()
   await review(page, 'dropped')
   await describeJob(page, 'Which of these is cheaper?')

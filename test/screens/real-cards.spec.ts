@@ -152,6 +152,7 @@ async function accepted(shell: Shell, world: World) {
   await expect(region(page, 'What it waits for')).toBeVisible()
   await world.juniperQuotes()
   await world.harbourQuotes()
+  await expect(region(page, 'Decision')).toContainText(`done only once ${JUNIPER} confirms $139`)
   await page.getByRole('button', { name: /, then 1 more/ }).click()
   await expect(region(page, 'What it waits for')).toContainText('To confirm')
   return page

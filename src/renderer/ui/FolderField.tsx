@@ -19,6 +19,7 @@ export function FolderField({ field, value, onChange }: Binding & { field: FormF
           label={label}
           hint={`Its full path on the computer that runs the console. ${hint}`}
           required={!optional}
+          placeholder={optional ? 'Optional' : undefined}
           maxLength={4000}
           value={value}
           onChange={onChange}
@@ -37,8 +38,13 @@ export function FolderField({ field, value, onChange }: Binding & { field: FormF
           {value ? 'Choose another…' : 'Choose…'}
         </Button>
         <output className={value ? undefined : 'muted'}>
-          <Text>{value || 'None chosen yet'}</Text>
+          <Text>{value || (optional ? 'Optional' : 'None chosen yet')}</Text>
         </output>
+        {optional && value && (
+          <Button look="link" onPress={() => onChange('')}>
+            Clear
+          </Button>
+        )}
       </div>
       {hint && <p className="hint">{hint}</p>}
       <Refusal error={choosing.error} />

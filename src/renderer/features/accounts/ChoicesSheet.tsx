@@ -53,7 +53,12 @@ function Group({ group, values, onChange }: GroupProps): ReactNode {
       )}
       {switches.length > 0 && <DescribedFields fields={switches} values={values} onChange={onChange} />}
       {others.length > 0 && (
-        <Disclosure summary={chosenIn({ ...group, fields: others }, values).join(' · ') || 'More choices'}>
+        <Disclosure
+          summary={
+            chosenIn({ ...group, fields: others }, values).join(' · ') ||
+            `${others.map(({ label }) => label).join(', ')}…`
+          }
+        >
           <DescribedFields fields={others} values={values} onChange={onChange} />
         </Disclosure>
       )}

@@ -9,6 +9,7 @@ export type Field = ActionDescription['fields'][number]
 
 /** More than these are set one under the other, as a run of them could not be followed. */
 const MOST_IN_A_RUN = 7
+const ONE_LINE = 90
 const LONG_TEXT = { characters: 1500, lines: 20 }
 
 export function isIn(fields: Field[], { label, value }: Field): boolean {
@@ -64,12 +65,14 @@ export function Permit({ fields }: { fields: Field[] }): ReactNode {
 /** `compared`: its short fields are already on screen, beside those of the other options. */
 export function SingleAction({ action, compared }: { action: FrozenAction; compared: boolean }): ReactNode {
   const { sentence, fields } = action.description
+  const shown = fields.filter(({ freeText, link }) => freeText || link || !compared)
+  const wraps = shown.some(({ value, freeText, link }) => !freeText && !link && value.length > ONE_LINE)
   return (
     <>
       <p className="sentence">
         <Text>{sentence}</Text>
       </p>
-      <Fields fields={fields.filter(({ freeText, link }) => freeText || link || !compared)} />
+      <Fields fields={shown} listed={wraps || undefined} />
     </>
   )
 }

@@ -13,7 +13,7 @@ const BULLET = '• '
 /** Each line of a figure opens the passage that begins with it, which holds the rows or lines behind it. */
 function Figures({ view, evidence, lines }: { view: JobView; evidence: T.Evidence; lines: string[] }): ReactNode {
   return (
-    <ul className="figures" aria-label="Worked out by the app">
+    <ul className="worked-out" aria-label="Worked out by the app">
       {lines.map((line, index) => {
         const text = line.startsWith(BULLET) ? line.slice(BULLET.length) : null
         const passage = evidence.passages.find((each) => text?.startsWith(each.text.split('\n', 1).join()))

@@ -20,7 +20,7 @@ const CAVEATS: Partial<Record<T.Outcome, string>> = {
     'You have not approved the difference, and the app will do no more. Take it up with them if it matters.',
 }
 
-const ONLY_REPORTED = 'The server says that it did this. The app had no way to look for itself.'
+const ONLY_REPORTED = 'The server says that it did this. The app has not seen the result.'
 
 /** The latest decision is what the job came to, so its actions come first. */
 function byDecision({ actions }: T.Report): T.Report['actions'][] {

@@ -17,7 +17,7 @@ import { Text, TextList } from '../../ui/Text.tsx'
 import type { WritingTime } from '../attention/use-writing-time.ts'
 import { LimitFields } from '../limits/LimitFields.tsx'
 import { RepeatChoice, repeatFrom } from '../routines/RepeatChoice.tsx'
-import { type AuthorityForm, authorityForm, packetFrom } from './authority-form.ts'
+import { type AuthorityForm, authorityForm, packetFrom, proposable } from './authority-form.ts'
 import { Grants } from './Grants.tsx'
 import { useHandedFiles } from './use-handed-files.ts'
 import { useOffered } from './use-offered.ts'
@@ -41,6 +41,8 @@ export function AuthorityStep(props: Props): ReactNode {
   const files = useHandedFiles(filesKey, offered.connections)
   const form = authorityForm(draft, edits, files.all, offered)
   const updateSettings = useCall('settings.update')
+  // The limits bound only what is proposed, so a job that only reads is spared them.
+  const proposes = proposable(form, offered).some(({ kind }) => form.actions.includes(kind))
   const repeat = repeatFrom(form.repeat)
   const start = useMutation({
     async mutationFn() {
@@ -70,7 +72,7 @@ export function AuthorityStep(props: Props): ReactNode {
         <blockquote className="objective">
           <Text>{draft.packet.objective}</Text>
         </blockquote>
-        {draft.notes.length > 0 && (
+        {proposes && draft.notes.length > 0 && (
           <Notice title="Please check">
             <TextList items={draft.notes} />
           </Notice>
@@ -86,7 +88,7 @@ export function AuthorityStep(props: Props): ReactNode {
               onChange={(changed) => onChange({ repeat: changed })}
             />
           </FormRow>
-          <LimitFields form={form} practice={offered.practice} onChange={onChange} />
+          {proposes && <LimitFields form={form} practice={offered.practice} onChange={onChange} />}
           <FormRow title="Forbidden" hint="The agent is told, but code can’t check these.">
             <TextArea label="What it must not do, one to a line" rows={2} {...bind('forbidden')} />
           </FormRow>

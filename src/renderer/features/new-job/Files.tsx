@@ -77,6 +77,8 @@ export function FileChooser({ accepts: { label, extensions, most }, hint, onChoo
 function FileRow({ handed, onRemove }: { handed: HandedFile; onRemove: () => void }): ReactNode {
   const { file, checked, problem } = handed
   const { summary, currency, warnings = [] } = checked?.check ?? {}
+  // The name has just been said.
+  const refusal = problem?.startsWith(`${file.name} `) ? `It${problem.slice(file.name.length)}` : `Not used. ${problem}`
   const Icon = problem ? FileX : checked ? FileCheck : LoaderCircle
   const priced = currency && !summary?.includes(currency) ? ` (${currency})` : ''
   return (
@@ -88,7 +90,7 @@ function FileRow({ handed, onRemove }: { handed: HandedFile; onRemove: () => voi
             <Text>{file.name}</Text>
           </strong>{' '}
           <span className="verdict-on-file">
-            <Text>{problem ? `Not used. ${problem}` : checked ? `${summary}${priced}` : 'Reading it…'}</Text>
+            <Text>{problem ? refusal : checked ? `${summary}${priced}` : 'Reading it…'}</Text>
           </span>
         </output>
         <Warnings warnings={warnings} />

@@ -81,11 +81,10 @@ export function ReadGrant(props: Props): ReactNode {
     if (!on) files.remove((handed) => handed.connection === name)
   }
   // Whoever adds one from here wants it for this job.
-  const grant = ({ id }: { id: Id }): void =>
-    onChange({
-      reads: toggled(form.reads, name, true),
-      accounts: { ...form.accounts, [name]: toggled(accountsOf(form, connection), id, true) },
-    })
+  const grant = ({ id }: { id: Id }): void => {
+    if (!isTicked) tick(true)
+    onChange({ accounts: { ...form.accounts, [name]: toggled(accountsOf(form, connection), id, true) } })
+  }
   return (
     <div className="stack tight">
       <div className="buttons">
