@@ -38,7 +38,7 @@ async function errandApp(names = ['a']) {
     problems,
     reaches,
     saysSo: () => vi.waitFor(async () => expect(await problems()).toEqual([SAYS_SO]), 20_000),
-    spaceReturns() {
+    spaceReturns: () => {
       disk.free()
       t.clock.advance(MINUTE)
     },

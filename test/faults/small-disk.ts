@@ -18,7 +18,7 @@ export function smallDisk() {
     /** The process that the limit is put on. */
     writer: process.pid,
     uses: isMounted ? 'a real tmpfs' : 'a limit on the size of files',
-    fill() {
+    fill: () => {
       if (!isMounted) return void limit('0')
       try {
         writeFileSync(ballast, Buffer.alloc(SIZE), { flag: 'a' })
@@ -27,7 +27,7 @@ export function smallDisk() {
       }
     },
     free: () => void (isMounted ? rmSync(ballast, { force: true }) : limit('unlimited')),
-    remove() {
+    remove: () => {
       if (isMounted) execFileSync('umount', ['--lazy', root])
       rmSync(root, { recursive: true })
     },
