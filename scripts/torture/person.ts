@@ -131,6 +131,10 @@ export class Person {
     if (this.#dice.oneIn(2)) this.#app.start()
   }
 
+  async #replay(click: Click): Promise<void> {
+    await this.#send(click)
+  }
+
   async step(): Promise<void> {
     await sleep(this.#dice.below(5))
     this.#letTimePass()
@@ -138,7 +142,7 @@ export class Person {
     const jobs = (await Promise.all(groups)).flatMap((page) => page.jobs)
     const earlier = this.#recentApprovals()
     if (this.#dice.below(JOBS_AT_ONCE) >= jobs.length || this.#dice.oneIn(20)) return this.#startJob()
-    if (earlier.length > 0 && this.#dice.oneIn(6)) return void (await this.#send(this.#dice.pick(earlier)))
+    if (earlier.length > 0 && this.#dice.oneIn(6)) return this.#replay(this.#dice.pick(earlier))
 
     const view = await this.#ask('jobs.get', { jobId: this.#dice.pick(jobs).id })
     await Promise.all(

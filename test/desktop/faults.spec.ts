@@ -117,7 +117,7 @@ test('500 requests at once make one notification, and each is booked once', asyn
   await desktop.minimize()
   const waiting = await first.evaluate(async (packet) => {
     const made = await Promise.all(Array.from({ length: 500 }, () => whoDecides.call('jobs.create', { packet })))
-    const followed = made.map((each) => each.ok && whoDecides.call('jobs.follow', { jobId: each.value.job.id }))
+    const followed = made.map(async (each) => each.ok && whoDecides.call('jobs.follow', { jobId: each.value.job.id }))
     return (await Promise.all(followed)).map((each) => (each && each.ok ? each.value.request : null))
   }, PRACTICE)
   await expect.poll(notifications.count).toBe(1)
@@ -136,13 +136,8 @@ test('500 requests at once make one notification, and each is booked once', asyn
   await expect.poll(async () => (await ask('jobs.list', { group: 'working' })).jobs, { timeout: 300_000 }).toEqual([])
   await picture(page, '500-done')
   const approved = waiting.map((request) => request!.options[0]!.actions[0]!.key)
-  expect([
-    accepted,
-    desktop
-      .ledger()
-      .map(({ key }) => key)
-      .sort(),
-  ]).toEqual([500, approved.sort()])
+  const booked = desktop.ledger().map(({ key }) => key)
+  expect([accepted, booked.length, new Set(booked)]).toEqual([500, 500, new Set(approved)])
   expect((await ask('history.summary', {})).practiceJobs).toBe(500)
   expect([(await ask('audit.verify', {})).problem, (await ask('app.status', {})).problems]).toEqual([null, []])
 })

@@ -26,7 +26,10 @@ export function smallDisk() {
         if (error.code !== 'ENOSPC') throw error
       }
     },
-    free: () => void (isMounted ? rmSync(ballast, { force: true }) : limit('unlimited')),
+    free: () => {
+      if (isMounted) rmSync(ballast, { force: true })
+      else limit('unlimited')
+    },
     remove: () => {
       if (isMounted) execFileSync('umount', ['--lazy', root])
       rmSync(root, { recursive: true })

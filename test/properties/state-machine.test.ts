@@ -3,6 +3,7 @@ import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
+import type { JobView } from '../../schemas/views.ts'
 import { App } from '../../src/main/api/app.ts'
 import { DAY, SECOND } from '../../src/main/domain/time.ts'
 import { TestClock } from '../support/clock.ts'
@@ -32,7 +33,7 @@ async function realApp(root: string) {
     return app
   }
   let app = await open()
-  const ask = (method, params) => app.through('window')(method, params) as Promise<any>
+  const ask = (method, params) => app.through('window')(method, params) as Promise<JobView>
   const jobId = (await ask('jobs.create', { packet: PACKET })).job.id
   return {
     clock,
