@@ -6,6 +6,7 @@ import { ungroundedValues } from '../domain/grounding.ts'
 import type { History } from '../domain/history.ts'
 import type { Failure } from '../domain/model.ts'
 import { Refusal } from '../domain/refusal.ts'
+import { occasionOf } from '../domain/routine.ts'
 import { clip } from '../domain/text.ts'
 import { confirmationIn } from './confirmations.ts'
 import type { Parts } from './parts.ts'
@@ -26,6 +27,7 @@ function sourcesIn(history: History): string[] {
   return [
     ...history.personsWords,
     ...history.all('packet').flatMap(({ limits }) => limitsInWords(limits)),
+    occasionOf(history.packet) ?? '',
     ...history.evidence.flatMap(({ summary, passages }) => [summary, ...passages.map(({ text }) => text)]),
   ]
 }
