@@ -4,6 +4,7 @@ import { inBackground } from '../../src/main/connections/background/index.ts'
 import { expandFile } from '../../src/main/connections/calendar/agenda.ts'
 import { eventDetails } from '../../src/main/connections/mail/event-details.ts'
 import { parseMail } from '../../src/main/connections/mail/message.ts'
+import { textOfHtml } from '../../src/main/connections/mail/words.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
 import { rawMail } from '../support/mail-samples.ts'
 
@@ -25,6 +26,7 @@ const JANUARY = { start: Date.UTC(2030, 0), end: Date.UTC(2030, 1) }
 
 it.each([
   ['a mail', async (big) => ({ ...(await parseMail(STORED, big ? large : mail)), raw: null }), 'Größe'],
+  ['HTML', (big) => textOfHtml(`Hello${'<b></b>'.repeat(big ? 6000 : 1)}`), 'Hello'],
   ['an invitation', (big) => eventDetails(calendar(big ? 1e6 : 1), 'UTC'), 'Choir'],
   [
     'a calendar',
@@ -46,4 +48,10 @@ it('a mail that passes a limit keeps its headers, and says why it has no text', 
     text: '',
     flaw: 'Its body could not be read: It took too long.',
   })
+})
+
+it('an event with more guests than any real one is reported as unread, and its time as maybe taken', async () => {
+  const text = calendar(1).replace('UID', `${'ATTENDEE:mailto:a@shop.test\r\n'.repeat(10_001)}UID`)
+  const { unread } = await expandFile({ name: '', sha256: '', bytes: Buffer.from(text) }, JANUARY, 'UTC')
+  expect(unread).toEqual([{ reason: expect.stringContaining('more than 10,000 guests'), mayBeBusy: true }])
 })

@@ -1,8 +1,9 @@
 // What a VEVENT says besides its times.
-import { clip, oneLine } from '../../domain/text.ts'
+import { clip, count, oneLine } from '../../domain/text.ts'
 import { type Component, parameterOf, type Property, textOf, valuesOf } from '../icalendar/document.ts'
 import { type Occurrence, type Person, plainAddress, type Slot } from '../icalendar/event.ts'
 
+const MOST_GUESTS = 10_000
 const MOST_TITLE = 200
 const MOST_NOTES = 2000
 
@@ -33,6 +34,7 @@ export function isOneOf(person: Property, addresses: string[]): boolean {
 export function detailsOf(event: Component, addresses: string[]): Omit<Occurrence, keyof Slot | 'recurrence'> {
   const organiser = event.getFirstProperty('organizer')
   const attendees = event.getAllProperties('attendee')
+  if (attendees.length > MOST_GUESTS) throw new Error(`it has more than ${count(MOST_GUESTS, 'guest')}.`)
   const own = attendees.find((attendee) => isOneOf(attendee, addresses))
   const role = organiser && isOneOf(organiser, addresses) ? 'organiser' : own ? 'guest' : null
   const partstat = own ? parameterOf(own, 'partstat').toUpperCase() || 'NEEDS-ACTION' : null

@@ -1,9 +1,16 @@
 // The text of a mail, and the part of it that its sender wrote.
+import { isMainThread } from 'node:worker_threads'
+import { inBackground } from '../background/index.ts'
+
 const LONGEST_HTML = 1_000_000
 const LONGEST_READ = 100_000
+/** The parser's time grows with the square of the nesting, so even a small mail can be slow. */
+const MOST_LIGHT_TAGS = 10_000
 
 /** Links stay as text. Nothing is fetched. */
 export async function textOfHtml(html: string, maxDepth = 200): Promise<string> {
+  if (isMainThread && html.split('<', MOST_LIGHT_TAGS).length === MOST_LIGHT_TAGS)
+    return inBackground('mail', 'textOfHtml', [html, maxDepth])
   const { convert } = await import('html-to-text')
   const text = convert(html.slice(0, LONGEST_HTML), {
     wordwrap: false,

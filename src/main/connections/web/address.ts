@@ -2,6 +2,7 @@
 import { domainToUnicode } from 'node:url'
 
 export const LONGEST_ADDRESS = 2000
+const LONGEST_HOST = 253
 
 /** As it is requested: over https, and without the fragment, which never leaves a browser. Null if it is no web address. */
 export function addressFrom(written: string, base?: URL): URL | null {
@@ -11,7 +12,8 @@ export function addressFrom(written: string, base?: URL): URL | null {
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return null
   url.protocol = 'https:'
   url.hash = ''
-  return url.username || url.password || url.href.length > LONGEST_ADDRESS ? null : url
+  const isTooLong = url.href.length > LONGEST_ADDRESS || url.hostname.length > LONGEST_HOST
+  return url.username || url.password || isTooLong ? null : url
 }
 
 /** With or without "www." it is one site. Any other subdomain may be a stranger's. */

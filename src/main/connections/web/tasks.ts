@@ -16,7 +16,7 @@ const MOST_PARTS = 25
 const MOST_LINKS = 400
 const MOST_NOTES = 5
 /** Zero-width and tag characters, in which a page can write to the model alone. Joiners are part of spelling. */
-const INVISIBLE = /(?![\u200C\u200D\n\t])[\p{Cf}\p{Cc}\p{Variation_Selector}]/gu
+const INVISIBLE = /(?![\p{Join_Control}\n\t])[\p{Cf}\p{Cc}\p{Variation_Selector}]/gu
 
 interface Sent {
   url: string
