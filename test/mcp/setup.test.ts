@@ -31,7 +31,9 @@ describe('a command on one line', () => {
   test('gives back any words that it was made from', async () => {
     const word = fc.string({ unit: fc.constantFrom(...'aC:/\\ "\'“”‘’|>=.\n'.split('')) })
     await fc.assert(
-      fc.property(fc.array(word), (words) => expect(wordsOf(lineOf(words))).toEqual(words)),
+      fc.property(fc.array(word), (words) => {
+        expect(wordsOf(lineOf(words))).toEqual(words)
+      }),
       { numRuns: 3000 },
     )
   })

@@ -19,7 +19,7 @@ const LOOPBACK = join(import.meta.dirname, 'mcp-loopback.ts')
 
 export const node = (...words: string[]) => lineOf([process.execPath, ...words])
 
-export function isAlive(pid: number) {
+function isAlive(pid: number) {
   try {
     process.kill(pid, 0)
     // An orphan that has ended is still listed until something collects it.
