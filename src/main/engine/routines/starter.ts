@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import { messageOf } from '../../domain/refusal.ts'
 import { MINUTE } from '../../domain/time.ts'
@@ -27,6 +28,7 @@ export class Starter extends EventEmitter<{ run: [jobId: Id] }> {
   readonly #wakes = new Map<Id, number>()
   /** By account. */
   readonly #listeners = new Map<Id, { routineIds: Id[]; stop: () => void }>()
+  readonly #turns = pLimit(1)
   readonly #closing = new AbortController()
   #started = false
 
@@ -92,8 +94,8 @@ export class Starter extends EventEmitter<{ run: [jobId: Id] }> {
   }
 
   async #runLane(id: Id): Promise<void> {
-    // The window comes first at start-up, and so does the answer to whatever has just changed the routine.
-    await nextTurn()
+    // One routine to a turn, so that all of them falling due at start-up do not hold up the window.
+    await this.#turns(() => nextTurn())
     while (this.#started && this.#stale.delete(id)) {
       this.#wakes.delete(id)
       await this.#advance(id).catch((error: unknown) => this.#failed(id, error))
