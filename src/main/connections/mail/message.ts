@@ -181,7 +181,7 @@ export async function mailFrom(stored: Stored, bytes: Uint8Array, isCut: boolean
   }
 }
 
-export function isCalendar({ name, type }: Attachment): boolean {
+function isCalendar({ name, type }: Attachment): boolean {
   return type === 'text/calendar' || type === 'application/ics' || /\.ics$/i.test(name)
 }
 
