@@ -42,9 +42,15 @@ describe('reading', () => {
 
   it('pages through long files with nothing twice or missing', async () => {
     const marks = Array.from({ length: 160 }, (_, index) => `mark${index}`)
+    const events = marks.map((mark) => `BEGIN:VEVENT\r\nSUMMARY:${mark}\r\nEND:VEVENT\r\n`)
     const lines = marks.map((mark) => `${mark} ${'word '.repeat(12)}`)
-    const { told } = await desk({ 'a.pdf': pdfOf(lines), 'a.csv': lines.join('\n'), 'a.txt': lines.join('') })
-    for (const file of ['a.pdf', 'a.csv', 'a.txt']) {
+    const { told } = await desk({
+      'a.pdf': pdfOf(lines),
+      'a.csv': lines.join('\n'),
+      'a.txt': lines.join(''),
+      'a.ics': `BEGIN:VCALENDAR\r\n${events.join('')}END:VCALENDAR`,
+    })
+    for (const file of ['a.pdf', 'a.csv', 'a.txt', 'a.ics']) {
       const texts: string[] = []
       for (let from = 1; from;) {
         const { text, next } = await told('read_file', { file, from })

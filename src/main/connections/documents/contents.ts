@@ -1,13 +1,16 @@
 // The text of a file of any kind that can be read, whether it was dropped, lies in a folder or came with a mail.
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
-import { clip, oneLine } from '../../domain/text.ts'
+import { clip, count, oneLine } from '../../domain/text.ts'
 import { eventDetails } from '../mail/event-details.ts'
 import { textOfHtml } from '../mail/words.ts'
-import type { Excerpt } from './excerpt.ts'
+import { type Excerpt, LONGEST_PART, noSuchPart } from './excerpt.ts'
 import { type Document, kindOf } from './kinds.ts'
 import { plainText } from './plain-text.ts'
 import { proseExcerpt, tableExcerpt } from './text-excerpts.ts'
+
+const EVENTS_AT_ONCE = 8
+const EVENT = /^BEGIN:VEVENT\b.*?^END:VEVENT\b[ \t]*\r?\n?/gims
 
 async function textOfMail(bytes: Uint8Array): Promise<string> {
   const { default: PostalMime } = await import('postal-mime')
@@ -24,13 +27,29 @@ async function textOfMail(bytes: Uint8Array): Promise<string> {
   return `${heading.join('\n')}\n\n${email.text?.trim() || (await textOfHtml(email.html ?? ''))}`
 }
 
-/** `from` is a page of a PDF, a row of a table, or else a part. Throws a `Refusal` if none of it can be read. */
+async function calendarExcerpt(text: string, from: number, zone: Zone): Promise<Excerpt> {
+  const last = from + EVENTS_AT_ONCE - 1
+  let events = 0
+  // Its time zones stay, whichever events do.
+  const some = text.replaceAll(EVENT, (event) => (++events >= from && events <= last ? event : ''))
+  const size = count(events, 'event')
+  if (from > Math.max(events, 1)) throw noSuchPart(size)
+  const place = events > from ? `events ${from}–${Math.min(last, events)}` : `event ${from}`
+  const parts = [{ place, text: clip(await eventDetails(some, zone), LONGEST_PART) }]
+  return { size, parts, notes: [], next: last < events ? last + 1 : null }
+}
+
+/** `from` is a page of a PDF, a row of a table, an event, or else a part. Throws a `Refusal` if none of it can be read. */
 export async function excerpt(document: Document, from: number, zone: Zone): Promise<Excerpt> {
   const kind = kindOf(document)
   if (kind === 'pdf') return (await import('./pdf.ts')).pdfExcerpt(document.bytes, from)
   if (kind === 'mail') return proseExcerpt(await textOfMail(document.bytes), from)
   const { text, notes } = plainText(document.bytes)
-  const prose = kind === 'calendar' ? eventDetails(text, zone) : kind === 'html' ? textOfHtml(text) : text
-  const read = kind === 'table' ? await tableExcerpt(text, from) : proseExcerpt(await prose, from)
+  const read =
+    kind === 'table'
+      ? await tableExcerpt(text, from)
+      : kind === 'calendar'
+        ? await calendarExcerpt(text, from, zone)
+        : proseExcerpt(kind === 'html' ? await textOfHtml(text) : text, from)
   return { ...read, notes: [...read.notes, ...notes] }
 }
