@@ -19,8 +19,7 @@ function refuseUnopened(error: unknown): never {
 }
 
 /** The library would unpack a stream until it is stopped for its time or weight. This refuses the plain case at once. */
-function checkUnpacked(bytes: Uint8Array): void {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+function checkUnpacked(file: Buffer): void {
   const maxOutputLength = UNPACKED_MEGABYTES * 2 ** 20
   for (let start = file.indexOf('stream'); start >= 0;) {
     const end = file.indexOf('endstream', start)
@@ -38,17 +37,24 @@ function checkUnpacked(bytes: Uint8Array): void {
   }
 }
 
+function refuseLong(): never {
+  throw new Refusal('invalid_input', `It has more than ${count(MOST_PAGES, 'page')}.`)
+}
+
 function pagesNamed(pages: number[]): string {
   return `page${pages.length > 1 ? 's' : ''} ${pages.join(', ')}`
 }
 
 export async function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excerpt> {
-  checkUnpacked(bytes)
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  checkUnpacked(file)
+  // The library takes seconds to count so many. An edited file also holds old copies of its pages.
+  if ((file.toString('latin1').match(/\/Type\s*\/Page\b/g)?.length ?? 0) > 5 * MOST_PAGES) refuseLong()
   // Left to itself, it passes over what it can't read, and an amount would be missing unnoticed.
   const pdf = await getDocumentProxy(bytes, { verbosity: 0, stopAtErrors: true }).catch(refuseUnopened)
   try {
     const { numPages } = pdf
-    if (numPages > MOST_PAGES) throw new Refusal('invalid_input', `It has more than ${count(MOST_PAGES, 'page')}.`)
+    if (numPages > MOST_PAGES) refuseLong()
     const size = count(numPages, 'page')
     if (from > numPages) throw noSuchPart(size)
     const parts: Excerpt['parts'] = []
