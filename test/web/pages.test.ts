@@ -121,7 +121,7 @@ describe('the agent is told why, and goes on, when a page', () => {
     ['never ends', flood, 'larger than 10 MB'],
     ['inflates', sending(gzipSync(Buffer.alloc(50 * 2 ** 20)), 'text/html', { 'content-encoding': 'gzip' }), '10 MB'],
     ['is a damaged PDF', sending('%PDF-1.4 and no more', 'application/pdf'), 'It is damaged'],
-    ['is a PDF that inflates', sending(pdfBomb(3000), 'application/pdf'), 'It took more than'],
+    ['is a PDF that inflates', sending(pdfBomb(3000), 'application/pdf'), 'unpacks to more than'],
     ['is garbled', sending('Not zipped', 'text/html', { 'content-encoding': 'gzip' }), 'can’t be unpacked'],
     ['is nested a million deep', '<div>'.repeat(1e6), 'nested more than 512 deep'],
     ['redirects to itself', redirect('http://a.example/'), 'in a circle'],
