@@ -67,6 +67,9 @@ const MATCHES = `SELECT rowid AS position FROM search_index WHERE search_index M
                  ORDER BY rowid DESC`
 const MATCHES_WITH_PREFIX = `SELECT position FROM (${MATCHES} LIMIT @limit * ${CANDIDATES_PER_ROW})
                              CROSS JOIN search_words USING (position) WHERE instr(' ' || words, ' ' || @prefix)`
+const NEWEST = `SELECT position FROM (SELECT position, facts FROM search_jobs WHERE position < @cursor
+                                       ORDER BY position DESC LIMIT @limit * ${CANDIDATES_PER_ROW})
+                WHERE facts ->> 'archived' = @archived`
 
 /** Newest first, from before the position `cursor`. */
 export function findJobs(db: Database, criteria: Criteria, cursor: number | undefined, limit: number): Found[] {
@@ -85,6 +88,7 @@ export function findJobs(db: Database, criteria: Criteria, cursor: number | unde
         // A plain number is bound as a float, and FTS5 seeks only to an integer.
         cursor: BigInt(cursor ?? Number.MAX_SAFE_INTEGER),
         prefix: query.prefix,
+        archived: Number(archived),
         from: started?.from ?? null,
         before: started?.before ?? null,
         states: states.length > 0 ? JSON.stringify(states) : null,
@@ -97,7 +101,11 @@ export function findJobs(db: Database, criteria: Criteria, cursor: number | unde
   }
 
   const clauses = clausesFor(criteria)
-  if (query.prefix === null) return find(MATCHES, clauses)
+  if (query.prefix === null) {
+    // FTS5 reaches an old page only by passing all the newer ones, so a plain listing tries the next few jobs first.
+    const next = clauses.length === 0 ? find(NEWEST, []) : []
+    return next.length === limit ? next : find(MATCHES, clauses)
+  }
   const terms = completions(db, query.prefix)
   if (terms !== 'many') return find(MATCHES, [terms, ...clauses])
   // If the prefix is common, the newest jobs with its first letters fill the page. If not, it has few matches to read.
