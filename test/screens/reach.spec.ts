@@ -6,7 +6,7 @@ import { expect } from '../support/shell.ts'
 import { describeJob, drag, test, tick } from './reach-world.ts'
 import { propose } from './real-world.ts'
 import { review } from './review.ts'
-import { button, field, goTo, heading, region } from './screen.ts'
+import { button, goTo, heading, region } from './screen.ts'
 
 test.describe.configure({ timeout: 180_000 })
 
