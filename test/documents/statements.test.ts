@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { readStatements } from '../../src/main/connections/documents/statement/entries.ts'
+import { readStatements } from '../../src/main/connections/documents/statement/statements.ts'
 import { recurring, totals } from '../../src/main/connections/documents/tasks.ts'
 import { longStatement, STATEMENT } from './samples.ts'
 

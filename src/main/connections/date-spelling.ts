@@ -15,7 +15,7 @@ export interface Spelling {
 }
 
 /** In English, German, French, Spanish, Italian, Dutch and Portuguese. */
-const MONTHS = [
+export const MONTHS = [
   'january januar jänner janvier enero gennaio januari janeiro',
   'february februar février fevrier febrero febbraio februari fevereiro',
   'march märz mrz mars marzo maart mrt março',

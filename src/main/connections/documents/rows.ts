@@ -20,6 +20,11 @@ export function commonest<Value>(values: Value[]): Value | undefined {
   return [...tally].toSorted((one, other) => other[1] - one[1])[0]?.[0]
 }
 
+/** Spreadsheets keep a number as text with an apostrophe, or as ="…". */
+export function unguarded(cell: string): string {
+  return cell.replace(/^'|^="(.*)"$/, '$1')
+}
+
 /** How well a delimiter splits: the cells in rows of the commonest width. Decimal commas split rows too, so they weigh less. */
 function fitOf(sample: Row[], delimiter: string): number {
   const widths = sample.map(({ cells }) => cells.length).filter((width) => width > 1)

@@ -6,9 +6,10 @@ import { Refusal } from '../../domain/refusal.ts'
 import { count } from '../../domain/text.ts'
 import { excerpt } from './contents.ts'
 import { type Document, kindOf } from './kinds.ts'
-import { readStatements, type StatementFile, type Told } from './statement/entries.ts'
+import type { StatementFile, Told } from './statement/entries.ts'
 import { periodOf, warningsOf } from './statement/finding.ts'
 import { recurringIn } from './statement/recurring.ts'
+import { readStatements } from './statement/statements.ts'
 import { type Filter, totalsIn } from './statement/totals.ts'
 
 export { excerpt }

@@ -7,7 +7,7 @@ import { quote } from '../../../domain/text.ts'
 import { NO_CURRENCY, sum } from '../figures.ts'
 import type { Row } from '../rows.ts'
 import { isBlank, type Marked, marked, type Way, wayNamed } from './amounts.ts'
-import type { Column, Layout } from './headings.ts'
+import { type Column, type Layout, plainWords } from './headings.ts'
 
 export type PaymentSign = 'negative' | 'positive'
 
@@ -15,6 +15,9 @@ export type PaymentSign = 'negative' | 'positive'
 export type Signed = { minor: number; currency: Currency }
 
 type WayReader = { wayOf: (mark: Marked, row: Row) => Way; notes: string[] }
+
+/** How a card lists the payment of its bill. */
+const BILL_PAID = /thank you|payment received|directpay|zahlung .*erhalten|paiement recu/
 
 const opposite = (way: Way): Way => (way === 'out' ? 'in' : 'out')
 const signed = (normal: Way, { isNegative }: Marked): Way => (isNegative ? opposite(normal) : normal)
@@ -32,6 +35,21 @@ function wayColumn(rows: Row[]): number | undefined {
   const sample = rows.slice(0, 500)
   return [...(sample[0]?.cells.keys() ?? [])].find(
     (index) => sample.filter(({ cells }) => wayNamed(cells[index] ?? '')).length > sample.length * 0.7,
+  )
+}
+
+/** Banks write payments with a minus, and many cards without. This is for a file in which most amounts have none. */
+function likelySign(rows: Row[], layout: Layout, negatives: number): PaymentSign {
+  const showsCard = (row: Row): boolean =>
+    marked(cellOf(row, layout, 'amount')).isNegative
+      ? BILL_PAID.test(plainWords(cellOf(row, layout, 'payee')))
+      : /^purchase$/i.test(cellOf(row, layout, 'effect'))
+  // Accounts list a running balance, and cards do not.
+  if (layout.at.balance !== undefined && negatives > 0) return 'negative'
+  if (layout.at.balance === undefined && (negatives === 0 || rows.some(showsCard))) return 'positive'
+  if (negatives * 2 >= rows.length) return 'negative'
+  return refuse(
+    'Most of its amounts are positive, as on a credit card, and it does not say whether those are payments.',
   )
 }
 
@@ -58,29 +76,18 @@ function waysOfAmounts(rows: Row[], layout: Layout, told: PaymentSign | undefine
   if (negatives === 0 && cells.some((cell) => cell.includes('+')))
     return { wayOf: (_mark, row) => (cellOf(row, layout, 'amount').includes('+') ? 'in' : 'out'), notes: [] }
 
-  // Banks write payments with a minus, and many cards without. Either way most rows are payments.
-  const usual = negatives * 2 >= cells.length ? 'negative' : undefined
-  const sign =
-    told ??
-    usual ??
-    (negatives === 0
-      ? 'positive'
-      : refuse(
-          'Most of its amounts are positive, as on a credit card, and it does not say whether those are payments.',
-        ))
-  return bySign(
-    sign === 'negative' ? 'in' : 'out',
-    sign === usual ? [] : [`Its ${sign} amounts were read as payments.`],
-  )
+  if (negatives * 2 > cells.length) return bySign('in')
+  const sign = told ?? likelySign(rows, layout, negatives)
+  return bySign(sign === 'negative' ? 'in' : 'out', [`Its ${sign} amounts were read as payments.`])
 }
 
 /** Some banks write all of such a column with a minus. The rarer sign is a reversal. */
-function waysOfColumn(rows: Row[], layout: Layout, column: 'debit' | 'credit'): WayReader {
+function waysOfColumn(rows: Row[], layout: Layout, column: 'debit' | 'credit' | 'fee'): WayReader {
   const marks = rows
     .map((row) => cellOf(row, layout, column))
     .filter((cell) => /[1-9]/.test(cell))
     .map(marked)
-  const way = column === 'debit' ? 'out' : 'in'
+  const way = column === 'credit' ? 'in' : 'out'
   const plain = marks.filter(({ isNegative }) => isNegative).length * 2 > marks.length ? opposite(way) : way
   return { wayOf: (mark) => signed(plain, mark), notes: [] }
 }
@@ -93,14 +100,19 @@ function currencyOfAll(cells: string[], stated: string): Currency {
   return currencyNamed(stated, NO_CURRENCY) ?? common
 }
 
+/** Beside a net amount, a fee may already be part of the payment. */
+export function hasFeesOnTop({ at }: Layout): boolean {
+  return at.net === undefined
+}
+
 /** Returns a reader, which throws a `Refusal` for a row whose amount can't be read. */
 export function amountReader(
   rows: Row[],
   layout: Layout,
   told?: PaymentSign,
 ): { read: (row: Row) => Signed; notes: string[] } {
-  const columns = (['amount', 'debit', 'credit'] as const)
-    .filter((column) => layout.at[column] !== undefined)
+  const columns = (['amount', 'debit', 'credit', 'fee'] as const)
+    .filter((column) => layout.at[column] !== undefined && (column !== 'fee' || hasFeesOnTop(layout)))
     .map((column) => ({
       column,
       ...(column === 'amount' ? waysOfAmounts(rows, layout, told) : waysOfColumn(rows, layout, column)),
@@ -112,7 +124,10 @@ export function amountReader(
     [...cells, ...written('balance').slice(0, 200)].flatMap((cell) => decimalMarkOf(marked(cell).bare) ?? []),
   )
   const [decimalMark = null] = marks.size === 1 ? marks : []
-  const common = currencyOfAll(cells, layout.currency)
+  const common = currencyOfAll(
+    cells.filter((cell) => /[1-9]/.test(cell)),
+    layout.currency,
+  )
 
   function read(row: Row): Signed {
     // A heading that names the currency outranks a column, which is then that of the purchase.

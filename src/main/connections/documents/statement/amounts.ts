@@ -1,4 +1,5 @@
 // The ways in which a statement says whether money went out or came in.
+import { unguarded } from '../rows.ts'
 import { plainWords } from './headings.ts'
 
 export type Way = 'out' | 'in'
@@ -24,8 +25,9 @@ export function wayNamed(cell: string): Way | null {
 }
 
 export function marked(cell: string): Marked {
-  // Spreadsheets keep a number as text with an apostrophe, or as ="…".
-  const text = cell.slice(0, 100).replace(/^'|^="(.*)"$/, '$1')
+  // Nearly all are as plain as this, and a long statement is read much sooner for it.
+  if (/^-?\d[\d.,]*$/.test(cell)) return { bare: cell.replace('-', ''), isNegative: cell.startsWith('-'), way: null }
+  const text = unguarded(cell.slice(0, 100))
   const word = /(?<![\p{L}])(?:dr|cr|db|[dcsh])\.?$|^(?:dr|cr)(?!\p{L})\.?/iu.exec(text)
   const unworded = (word ? text.slice(0, word.index) + text.slice(word.index + word[0].length) : text).trim()
   const bare = unworded

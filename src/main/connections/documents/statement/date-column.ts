@@ -5,9 +5,13 @@ import { Refusal } from '../../../domain/refusal.ts'
 import { quote } from '../../../domain/text.ts'
 import { instant } from '../../../domain/time.ts'
 import { type DateOrder, isOpen, type Spelling, spellingReader } from '../../date-spelling.ts'
+import { unguarded } from '../rows.ts'
 
 type Written = { cell: string; row: number }
 type Spelt = Written & Spelling
+
+/** The day counts as the bank wrote it, in whatever zone. */
+const ZONE = /(?<=:\d\d(?: [AP]M)?) [A-Z]{2,4}$/
 
 const dayOf = (time: number | null): CalendarDate => instant(time ?? 0).slice(0, 10)
 const named = ({ cell, row }: Written): string => `${quote(cell)} in row ${row}`
@@ -53,7 +57,7 @@ export function datesOf(column: Written[], told?: DateOrder): { dates: Map<strin
   const all = [...distinct.values()]
     .toSorted((one, other) => one.row - other.row)
     .flatMap((written): Spelt[] => {
-      const spelling = spell(written.cell.replace(/^'|^="(.*)"$/, '$1'))
+      const spelling = spell(unguarded(written.cell).replace(ZONE, ''))
       return typeof spelling === 'string' ? [] : [{ ...written, ...spelling }]
     })
   const { order, notes } = orderOf(all, told)

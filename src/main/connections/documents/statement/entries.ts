@@ -1,4 +1,4 @@
-// The entries of bank statements. A row that is not counted is named.
+// The entries of one bank statement. A row that is not counted is named.
 import type { CalendarDate } from '../../../../../schemas/types.generated.ts'
 import { currencyNamed } from '../../../domain/currency.ts'
 import { Refusal } from '../../../domain/refusal.ts'
@@ -8,10 +8,10 @@ import { HEADER_WITHIN_ROWS } from '../../table.ts'
 import { NO_CURRENCY } from '../figures.ts'
 import { plainText } from '../plain-text.ts'
 import { commonest, type Row, rowsOf } from '../rows.ts'
-import { amountReader, cellOf, type PaymentSign, type Signed } from './amount-column.ts'
+import { amountReader, cellOf, hasFeesOnTop, type PaymentSign, type Signed } from './amount-column.ts'
 import { datesOf } from './date-column.ts'
 import { isHeader, type Layout, layoutOfHeader, plainWords } from './headings.ts'
-import { layoutByContent } from './headless.ts'
+import { layoutByContent, wordiest } from './headless.ts'
 
 export interface Entry extends Signed {
   file: string
@@ -44,6 +44,10 @@ const BALANCE =
 /** Total is also a petrol station, so with a date it is a sum only as the whole of the last row's name. */
 const TOTAL = /^(?:(?:sub|grand )?total[es]?|summe|gesamt|totaal)(?: |$)/
 const NEVER_PAID = /^(?:declined|denied|failed|reverted|cancell?ed|rejected|storniert|abgelehnt)$/i
+/** A hold, which the payment itself follows, or a move between the person's own balances. */
+const NO_PAYMENT = /^(?:memo|neutral|(?:general |void of )?authori[sz]ation)$/i
+/** It only passes the money on, and the details say to whom. */
+const GO_BETWEEN = /^(?:paypal|klarna)\b(?! ?\*)/i
 
 export function rowsNamed(numbers: number[], most = 10): string {
   const more = numbers.length > most ? ` and ${(numbers.length - most).toLocaleString('en-US')} more` : ''
@@ -71,6 +75,14 @@ function tableOf(rows: Row[]): { layout: Layout; body: Row[]; width: number; not
     layout.at[column] === undefined ? [] : `${layout.at[column] + 1} as the ${column}`,
   )
   const notes = header ? [] : [`It has no header that is known, so column ${columns.join(', ')} was read.`]
+  if (header && (layout.at.payee ?? layout.at.details) === undefined) {
+    const [payee] = wordiest(
+      body,
+      [...header.keys()].filter((index) => !Object.values(layout.at).includes(index)),
+    )
+    layout.at.payee = payee
+    notes.push(payee === undefined ? 'It names no payees.' : `Column ${payee + 1} was read as the payee.`)
+  }
   return { layout, body, width: header?.length ?? usual, notes }
 }
 
@@ -88,7 +100,16 @@ function whyNoDate(cell: string): string {
   return `${quote(cell)} is not a date.${/^\d{5}$/.test(cell) ? ' Format the column as dates, and save it again.' : ''}`
 }
 
-async function readStatement({ id: file, bytes }: StatementFile, told: Told): Promise<Statement> {
+function partyOf(row: Row, layout: Layout, cameIn: boolean): Pick<Entry, 'payee' | 'details'> {
+  const named = (cameIn && cellOf(row, layout, 'payer')) || cellOf(row, layout, 'payee')
+  const [payee = '', details = ''] = [named, cellOf(row, layout, 'details')]
+    .filter(Boolean)
+    .map((text) => clip(oneLine(text), 200))
+  const via = details && GO_BETWEEN.exec(payee)?.[0]
+  return via ? { payee: `${via} ${details}`, details: payee } : { payee, details }
+}
+
+export async function readStatement({ id: file, bytes }: StatementFile, told: Told): Promise<Statement> {
   if (Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-'))
     throw new Refusal('invalid_input', 'The columns of a PDF can’t be told apart. Export the statement as CSV.')
   const decoded = plainText(bytes)
@@ -103,7 +124,11 @@ async function readStatement({ id: file, bytes }: StatementFile, told: Told): Pr
   )
 
   const unread: Statement['unread'] = []
-  const skipped = { 'a total or a balance': [] as number[], 'never paid': [] as number[] }
+  const skipped = {
+    'a total or a balance': [] as number[],
+    'never paid': [] as number[],
+    'a hold or an exchange': [] as number[],
+  }
   const widest = Math.max(width, commonest(body.map(({ cells }) => cells.length)) ?? 0)
   const dated = body.filter((row) => {
     const date = cell(row, 'date')
@@ -111,6 +136,7 @@ async function readStatement({ id: file, bytes }: StatementFile, told: Told): Pr
     const reason = isShifted ? 'It has more cells than the header.' : !dates.has(date) && whyNoDate(date)
     if (isSum(row, layout, dates.has(date), row === body.at(-1))) skipped['a total or a balance'].push(row.number)
     else if (NEVER_PAID.test(cell(row, 'status'))) skipped['never paid'].push(row.number)
+    else if (NO_PAYMENT.test(cell(row, 'effect'))) skipped['a hold or an exchange'].push(row.number)
     else if (reason) unread.push({ file, row: row.number, reason })
     else return true
     return false
@@ -119,10 +145,9 @@ async function readStatement({ id: file, bytes }: StatementFile, told: Told): Pr
   const amounts = amountReader(dated, layout, told.payments_are)
   const entries = dated.flatMap((row): Entry[] => {
     try {
-      const [payee = '', details = ''] = [cell(row, 'payee'), cell(row, 'details')]
-        .filter(Boolean)
-        .map((text) => clip(oneLine(text), 200))
-      return [{ file, row: row.number, date: dates.get(cell(row, 'date')) ?? '', payee, details, ...amounts.read(row) }]
+      const { minor, currency } = amounts.read(row)
+      const { payee, details } = partyOf(row, layout, minor > 0)
+      return [{ file, row: row.number, date: dates.get(cell(row, 'date')) ?? '', payee, details, minor, currency }]
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
       unread.push({ file, row: row.number, reason: error.message })
@@ -145,30 +170,9 @@ async function readStatement({ id: file, bytes }: StatementFile, told: Told): Pr
     )
   for (const [why, numbers] of Object.entries(skipped))
     if (numbers.length > 0) notes.push(`Not counted, as ${why}: ${rowsNamed(numbers)}.`)
-  if (withFees.length > 0) notes.push(`The separate fees of ${rowsNamed(withFees)} are not counted.`)
+  if (withFees.length > 0)
+    notes.push(
+      `The separate fees of ${rowsNamed(withFees)} are ${hasFeesOnTop(layout) ? 'counted with them' : 'not counted'}.`,
+    )
   return { entries, unread, notes: notes.map((note) => `${clip(oneLine(file), 100)}: ${note}`) }
-}
-
-/** Oldest first. Exports often overlap, so what an earlier file holds too is counted once. */
-export async function readStatements(files: StatementFile[], told: Told): Promise<Statement> {
-  const all: Statement = { entries: [], notes: [], unread: [] }
-  const identity = ({ date, minor, currency, payee, details }: Entry): string =>
-    [date, minor, currency, payee, details].join('\n')
-  for (const file of files) {
-    const { entries, notes, unread } = await readStatement(file, told).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error
-      throw new Refusal('invalid_input', `${quote(file.id)} can't be summed as a statement. ${error.message}`)
-    })
-    const earlier = Map.groupBy(all.entries, identity)
-    const repeated = new Set(entries.filter((entry) => earlier.size > 0 && earlier.get(identity(entry))?.pop()))
-    if (repeated.size > 0)
-      notes.push(
-        `${clip(oneLine(file.id), 100)}: Counted once, as another file has the same: ${rowsNamed([...repeated].map(({ row }) => row))}.`,
-      )
-    all.entries = all.entries.concat(entries.filter((entry) => !repeated.has(entry)))
-    all.unread = all.unread.concat(unread)
-    all.notes.push(...notes)
-  }
-  all.entries.sort((one, other) => (one.date < other.date ? -1 : Number(one.date > other.date)))
-  return all
 }

@@ -3,7 +3,7 @@ import type { JsonObject, Passage } from '../../../../../schemas/types.generated
 import { formatDate } from '../../../../../schemas/values.ts'
 import type { Finding } from '../../../domain/connection.ts'
 import { clip, oneLine } from '../../../domain/text.ts'
-import { figure } from '../figures.ts'
+import { figure, NO_CURRENCY } from '../figures.ts'
 import { type Entry, rowsNamed, type Statement } from './entries.ts'
 
 const ROWS_IN_PASSAGE = 60
@@ -58,6 +58,15 @@ export function findingOf(statement: Statement, summary: string, passages: Passa
       [summary, ...notes, ...lines.slice(0, LINES_FOR_PERSON).map((line) => `• ${line}`), ...rest].join('\n'),
       4000,
     ),
-    shown: { summary, lines, ...more, ...(warnings.length > 0 && { warnings }) },
+    shown: {
+      summary,
+      lines,
+      ...more,
+      // A sign that the model added would have no source, and cost a call to correct.
+      ...(entries.some(({ currency }) => currency === NO_CURRENCY) && {
+        currency: 'Not named. Add no sign to bare amounts.',
+      }),
+      ...(warnings.length > 0 && { warnings }),
+    },
   }
 }

@@ -1,12 +1,12 @@
 // Tells the columns of a statement with no header by what they hold, or says why it can't.
-import { decimalMarkOf, parseMoney } from '../../../domain/money.ts'
+import { currencyNamed } from '../../../domain/currency.ts'
+import { parseMoney } from '../../../domain/money.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { spellingReader } from '../../date-spelling.ts'
 import { NO_CURRENCY } from '../figures.ts'
 import { commonest, type Row } from '../rows.ts'
 import { isBlank, marked } from './amounts.ts'
 import type { Layout } from './headings.ts'
-import { currencyNamed } from '../../../domain/currency.ts'
 
 const SAMPLED = 200
 const ADD_HEADER = 'Add a header row that names the columns Date, Description and Amount (or Debit and Credit).'
@@ -34,6 +34,17 @@ function isBalance(balances: string[], amounts: string[]): boolean {
   )
 }
 
+/** Those of these columns that hold words, the most varied first. */
+export function wordiest(rows: Row[], indexes: number[]): number[] {
+  const sample = rows.slice(0, SAMPLED)
+  return indexes
+    .map((index) => ({ index, texts: sample.map(({ cells }) => cells[index]?.match(/\p{L}{3,}/gu)?.join(' ') ?? '') }))
+    .map(({ index, texts }) => ({ index, kinds: new Set(texts.filter(Boolean)).size, letters: texts.join('').length }))
+    .filter(({ kinds }) => kinds > 0)
+    .toSorted((one, other) => other.kinds - one.kinds || other.letters - one.letters)
+    .map(({ index }) => index)
+}
+
 export function layoutByContent(rows: Row[]): Layout {
   const spell = spellingReader(false)
   const dateIn = ({ cells }: Row): number => cells.slice(0, 30).findIndex((cell) => typeof spell(cell) !== 'string')
@@ -46,16 +57,16 @@ export function layoutByContent(rows: Row[]): Layout {
   const filled = (index: number): string[] => cellsAt(index).filter((cell) => !isBlank(cell))
 
   // Whole numbers with no sign may be an account or a cheque.
-  const isAmount = (cell: string): boolean => marked(cell).bare !== cell || decimalMarkOf(cell) !== null
+  const isAmount = (cell: string): boolean => marked(cell).bare !== cell || /\d[.,]\d/.test(cell)
   const numeric = indexes.filter((index) => mostly(filled(index), (cell) => minorOf(cell) !== null))
   const money = numeric.filter((index) => filled(index).some(isAmount))
   const [first, second, third] = money
   if (first === undefined) throw new Refusal('invalid_input', `It has no column of amounts. ${ADD_HEADER}`)
 
-  const letters = (index: number): number => cellsAt(index).join('').replaceAll(/\P{L}/gu, '').length
-  const [payee, details] = indexes
-    .filter((index) => index !== date && !numeric.includes(index) && letters(index) > 0)
-    .toSorted((one, other) => new Set(filled(other)).size - new Set(filled(one)).size || letters(other) - letters(one))
+  const [payee, details] = wordiest(
+    dated,
+    indexes.filter((index) => index !== date && !numeric.includes(index)),
+  )
   const currency = indexes.find((index) =>
     mostly(cellsAt(index), (cell) => /^[A-Z]{3}$/.test(cell) && currencyNamed(cell, NO_CURRENCY) !== null),
   )

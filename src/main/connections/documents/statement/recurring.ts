@@ -1,11 +1,13 @@
 // Recurring payments, and what they cost a year.
 import { formatDate } from '../../../../../schemas/values.ts'
 import type { Finding } from '../../../domain/connection.ts'
-import { clip, count } from '../../../domain/text.ts'
+import { count } from '../../../domain/text.ts'
 import { figure, sum } from '../figures.ts'
-import type { Entry, Statement } from './entries.ts'
+import type { Entry } from './entries.ts'
 import { findingOf, passageOf, periodOf } from './finding.ts'
+import { payeeName } from './payees.ts'
 import { daysBetween, type Series, seriesIn } from './series.ts'
+import type { Statements } from './statements.ts'
 
 const MOST_LISTED = 60
 
@@ -23,7 +25,7 @@ function described({ cadence, payments }: Series, last: Entry, end: string): Rec
     const before = payments[index - 1]?.minor ?? minor
     return before === minor ? [] : `${minor < before ? 'up' : 'down'} from ${money(before)} on ${formatDate(date)}`
   })
-  const varies = changes.length > Math.max(1, payments.length / 3)
+  const varies = changes.length > Math.max(1, payments.length / 2)
   const recent = varies ? payments.slice(-cadence.perYear) : [last]
   const paid = -sum(recent.map(({ minor }) => minor))
   const yearly = Math.round((paid * cadence.perYear) / recent.length)
@@ -35,14 +37,16 @@ function described({ cadence, payments }: Series, last: Entry, end: string): Rec
     varies ? 'the amount varies' : changes.slice(-2).join(', '),
     `${payments.length === 2 ? 'only twice' : `${payments.length} times`}, last on ${formatDate(last.date)}`,
   ]
-  const line = `${clip(last.payee, 40) || 'No payee'}: ${facts.filter(Boolean).join('; ')}`
+  const line = `${payeeName(last.payee)}: ${facts.filter(Boolean).join('; ')}`
   return { line, yearly: hasStopped ? null : yearly, last, payments }
 }
 
-export function recurringIn(statement: Statement): Finding {
+export function recurringIn(statement: Statements): Finding {
   const end = statement.entries.at(-1)?.date ?? ''
   const all = seriesIn(statement.entries)
-    .flatMap((series) => series.payments.slice(-1).map((last) => described(series, last, end)))
+    .flatMap((series) =>
+      series.payments.slice(-1).map((last) => described(series, last, statement.ends.get(last.file) ?? end)),
+    )
     .toSorted(
       (one, other) => one.last.currency.localeCompare(other.last.currency) || (other.yearly ?? 0) - (one.yearly ?? 0),
     )

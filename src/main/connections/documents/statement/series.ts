@@ -40,13 +40,23 @@ function seriesOf(payments: Entry[]): Series | null {
   return cadence ? { cadence, payments } : null
 }
 
-function isNear(one: Entry | undefined, other: Entry | undefined): boolean {
-  return !!one && !!other && Math.abs(one.minor - other.minor) <= Math.abs(one.minor) * 0.35
+function isNear(one: Entry | undefined, other: Entry | undefined, share = 0.35): boolean {
+  return !!one && !!other && Math.abs(one.minor - other.minor) <= Math.abs(one.minor) * share
 }
 
-/** Two visits to a shop can be a month apart by chance, so they must cost the same. A year may bring a new price. */
-function isConvincing({ cadence, payments: [first, second, third] }: Series): boolean {
-  return !!third || first?.minor === second?.minor || (cadence.perYear === 1 && isNear(first, second))
+/** Visits to a shop can fall in step by chance or by habit, so the fewer or the closer they are, the more alike they must be. */
+function isConvincing({ cadence, payments }: Series): boolean {
+  const alike = (share: number): number =>
+    payments.filter((payment, index) => isNear(payments[index - 1], payment, share)).length / (payments.length - 1)
+  if (payments.length === 2) return alike(cadence.perYear === 1 ? 0.35 : 0) === 1
+  if (cadence.perYear > 13) return alike(0.05) >= 0.5
+  return payments.length >= 5 || alike(0) >= 0.5 || alike(0.35) === 1
+}
+
+/** Among other purchases, two at one price must fall on the same day of the month, and a shop must be seldom used or dear. */
+function isTellingPair({ cadence, payments: [first, second] }: Series, among: number): boolean {
+  if (!first || !second || Math.abs(Number(first.date.slice(8)) - Number(second.date.slice(8))) > 1) return false
+  return cadence.perYear === 1 ? first.minor <= -2000 : cadence.perYear === 12 && among <= 6
 }
 
 /** The series with the payments of another price put before or after it, if they keep its step. */
@@ -67,9 +77,11 @@ function continued({ cadence, payments }: Series, other: Entry[]): Series | null
 function byPrice(payments: Entry[]): Series[] {
   const loose = new Set(Map.groupBy(payments, ({ minor }) => minor).values())
   const found: Series[] = []
-  for (const atPrice of loose) {
-    if (atPrice.length < 3) continue
+  // The longest first, so that it takes in the prices before and after it.
+  for (const atPrice of [...loose].toSorted((one, other) => other.length - one.length)) {
+    if (atPrice.length < 2 || !loose.has(atPrice)) continue
     let series = seriesOf(atPrice)
+    if (series && atPrice.length === 2 && !isTellingPair(series, payments.length)) continue
     // Two at one price take turns.
     const halves = [0, 1].flatMap((turn) => seriesOf(atPrice.filter((_, index) => index % 2 === turn)) ?? [])
     if (!series && atPrice.length >= 6 && halves.length === 2) found.push(...halves)
@@ -85,19 +97,30 @@ function byPrice(payments: Entry[]): Series[] {
   return found
 }
 
+/** Names that start alike are one payee's if one price comes under them by turns, month after month or more seldom. */
+function byPayee(payments: Entry[]): Entry[][] {
+  const keys = new Map(payments.map((payment) => [payment, `${payment.currency} ${payeeKey(payment.payee)}`]))
+  const keyOf = (payment: Entry): string => keys.get(payment) ?? ''
+  const startOf = (payment: Entry): string => keyOf(payment).split(' ', 2).join(' ')
+  const aliases = new Set(
+    [...Map.groupBy(payments, (payment) => `${startOf(payment)} ${payment.minor}`).values()].flatMap((atPrice) => {
+      const series = atPrice.length >= 3 && new Set(atPrice.map(keyOf)).size > 1 && seriesOf(atPrice)
+      return series && series.cadence.perYear <= 12 && isEven(series) ? atPrice.map(keyOf) : []
+    }),
+  )
+  return [...Map.groupBy(payments, (payment) => (aliases.has(keyOf(payment)) ? startOf : keyOf)(payment)).values()]
+}
+
 /** `entries` are oldest first. */
 export function seriesIn(entries: Entry[]): Series[] {
-  const payments = entries.filter(({ minor }) => minor < 0)
-  return [...Map.groupBy(payments, ({ payee, currency }) => `${currency} ${payeeKey(payee)}`).values()].flatMap(
-    (toPayee) => {
-      const whole = seriesOf(toPayee)
-      const apart = byPrice(toPayee)
-      // Whole, it would take in a purchase between two payments, or make one fortnightly series of two monthly ones.
-      const isExact = (series: Series): boolean =>
-        apart.every(({ cadence }) => cadence === series.cadence) && isEven(series)
-      return whole && isConvincing(whole) && (apart.length === 0 || isExact(whole)) ? [whole] : apart
-    },
-  )
+  return byPayee(entries.filter(({ minor }) => minor < 0)).flatMap((toPayee) => {
+    const whole = toPayee[0]?.payee ? seriesOf(toPayee) : null
+    const apart = byPrice(toPayee)
+    // Whole, it would take in a purchase between two payments, or make one fortnightly series of two monthly ones.
+    const isExact = (series: Series): boolean =>
+      apart.every(({ cadence, payments }) => cadence === series.cadence || payments.length === 2) && isEven(series)
+    return whole && isConvincing(whole) && (apart.length === 0 || isExact(whole)) ? [whole] : apart
+  })
 }
 
 function isEven({ cadence, payments }: Series): boolean {

@@ -2,12 +2,12 @@
 import type { CalendarDate } from '../../../../../schemas/types.generated.ts'
 import { formatDate } from '../../../../../schemas/values.ts'
 import type { Finding } from '../../../domain/connection.ts'
-import { clip, count, quote } from '../../../domain/text.ts'
+import { count, quote } from '../../../domain/text.ts'
 import { figure, sum } from '../figures.ts'
 import type { Entry, Statement } from './entries.ts'
 import { findingOf, passageOf, periodOf } from './finding.ts'
 import { plainWords } from './headings.ts'
-import { payeeKey } from './payees.ts'
+import { payeeKey, payeeName } from './payees.ts'
 
 export type Filter = {
   payees?: string[]
@@ -35,7 +35,7 @@ function groupsOf(entries: Entry[], by: Filter['by']): [label: string, entries: 
   return [...Map.groupBy(entries, ({ payee, currency }) => `${currency} ${payeeKey(payee)}`).values()]
     .map((some) => ({ some, out: paidOut(some) }))
     .toSorted((one, other) => other.out - one.out)
-    .map(({ some }) => [clip(some.at(-1)?.payee ?? '', 40) || 'No payee', some])
+    .map(({ some }) => [payeeName(some.at(-1)?.payee ?? ''), some])
 }
 
 export function totalsIn(statement: Statement, { payees = [], since, until, by }: Filter): Finding {
@@ -57,6 +57,6 @@ export function totalsIn(statement: Statement, { payees = [], since, until, by }
     .slice(0, MOST_GROUPS)
     .map(([label, some], index) => passageOf(`total-${index + 1}`, `${label}: ${totalOf(some)}`, some))
   // So that the model can see what its words caught.
-  const matched = [...new Set(matching.map(({ payee }) => clip(payee, 40)))].slice(0, 10)
+  const matched = [...new Set(matching.map(({ payee }) => payeeName(payee)))].slice(0, 10)
   return findingOf(statement, summary, passages, wanted.length > 0 ? { matched } : {})
 }
