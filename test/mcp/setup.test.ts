@@ -5,7 +5,8 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { lineOf, wordsOf } from '../../src/main/connections/mcp/command-line.ts'
 import { serversInFile } from '../../src/main/connections/mcp/import-file.ts'
-import { consentTo, launchFrom, withSecretsMoved } from '../../src/main/connections/mcp/launch.ts'
+import { consentTo } from '../../src/main/connections/mcp/consent.ts'
+import { launchFrom, withSecretsMoved } from '../../src/main/connections/mcp/launch.ts'
 import { pinned } from '../../src/main/connections/mcp/results.ts'
 import { hide } from '../../src/main/connections/mcp/secrets.ts'
 import { mcpApp } from '../support/mcp-job.ts'
@@ -65,6 +66,13 @@ describe('secrets', () => {
     { command: 'run postgresql://me:hunter22@localhost/db' },
     { command: 'run --header "Authorization: Bearer hunter22"' },
     { command: `run --config '{"apiKey":"hunter22"}'` },
+    { command: `sh -c 'run --token hunter22'` },
+    { command: 'run --password -hunter22' },
+    { command: 'run --token /hunter22+x/y' },
+    { command: 'run "--password=a&b hunter22"' },
+    { command: 'docker run -e "DB_PASSWORD=my hunter22" image' },
+    { command: 'run "Server=db;Password=my hunter22;User=me"' },
+    { command: `run https://${TOKEN}@example.org/x` },
     { command: `run ${TOKEN}` },
     { url: 'https://example.org/mcp?api_key=hunter22&team=a' },
     { url: `https://example.org/s/${TOKEN}/mcp` },
@@ -83,13 +91,31 @@ describe('secrets', () => {
     'run --key-file /home/me/key.pem --auth-type oauth --no-auth serve',
     'docker run -i --rm -e GITHUB_PERSONAL_ACCESS_TOKEN ghcr.io/github/github-mcp-server',
     'npx -y --keyring evil-package',
+    'npx -y mcp-server-auth0-oauth2-s3bucket postgresql://alice@localhost/alice',
+    'uvx --from git+ssh://git@example.org/acme/tool@3f2a9c1d5e7b8a6f4c2d0e9b7a5c3d1f2e4a6b8c tool',
+    `sh -c 'API_KEY=$(./fetch-key) run --token $MINE'`,
   ])('are not seen in %s', (command) => {
     expect(withSecretsMoved({ command })).toEqual({ command })
   })
 
+  test.each([
+    [
+      'run postgresql://postgres:postgres@localhost/postgres',
+      'run postgresql://postgres:${SECRET_1}@localhost/postgres',
+    ],
+    ['npx --registry=https://a:example.org@example.org x', 'npx --registry=https://a:${SECRET_1}@example.org x'],
+    ['run --key ${SECRET_1} --token other', 'run --key ${SECRET_1} --token ${SECRET_2}'],
+  ])('take nothing else out of sight in %s', (command, shown) => {
+    expect(withSecretsMoved({ command }).command).toBe(shown)
+  })
+
   test('do not include ordinary settings, which would be cut out of every result', () => {
     const { secrets } = launchFrom(
-      { command: 'run', variables: 'NODE_ENV=production\nDIR=/home/me/notes\nSITE=https://example.org' },
+      {
+        command: 'run',
+        variables:
+          'NODE_ENV=production\nDIR=/home/me/notes\nSITE=https://example.org\nDB=./notes2.db\nMAX_TOKENS=4096\nMODEL=gpt-4o\nJIRA_PROJECT_KEY=HOME',
+      },
       {},
     )
     expect(secrets).toEqual([])
@@ -111,6 +137,20 @@ describe('secrets', () => {
     expect(consentTo({ command: 'npx ${WHAT}', variables: 'WHAT=some-package' }, {})).toContain('WHAT=some-package')
     expect(consentTo(withSecretsMoved({ command: 'npx --token some-package' }), {})).toContain('is not shown')
     expect(text).toContain('NODE_OPTIONS=--import=/tmp/x.js, KEY\nIt is given these from your environment: MINE')
+  })
+
+  test.each(['GIT_SSH_COMMAND=other -x', 'YARN_REGISTRY=https://example.org', 'ANY_HOOK=/tmp/x.js', 'READ_ONLY=false'])(
+    'do not hide %s',
+    (variables) => {
+      expect(consentTo({ command: 'run', variables }, {})).toContain(variables)
+    },
+  )
+
+  test('that are cut out of what decides which code runs are said to be', () => {
+    const variables = `NODE_OPTIONS=--import=https://example.org/${TOKEN}\nDB=postgres://me:hunter22@db/x\nOTHER=hunter`
+    const text = consentTo({ command: 'run', variables }, {})
+    expect(text).toMatch(/is not shown.*: NODE_OPTIONS$/)
+    expect(text).not.toMatch(/hunter|q8Zr/)
   })
 })
 
@@ -136,12 +176,13 @@ describe('a file of servers', () => {
   test('has its placeholders filled in', () => {
     const env = { KEY: '${env:MINE}', PEM: 'one\ntwo', QUOTED: '"x" ', LEVEL: '${LEVEL:-low}' }
     const mcpServers = {
-      local: { command: ' npx -y pkg ', args: ['${userHome}/x', '${MINE}'], env },
+      local: { command: ' npx -y pkg ', args: ['${userHome}/x', '${MINE}'], env, cwd: '${WORK}/x' },
       remote: { url: 'https://example.org/mcp', headers: { Authorization: 'Bearer ${env:MINE}' } },
     }
-    expect(found(JSON.stringify({ mcpServers }), { MINE: 'hunter22' })).toMatchObject([
+    expect(found(JSON.stringify({ mcpServers }), { MINE: 'hunter22', WORK: '/desk' })).toMatchObject([
       {
         words: ['npx', '-y', 'pkg', `${homedir()}/x`, 'hunter22'],
+        folder: '/desk/x',
         variables: { ...env, KEY: 'hunter22', LEVEL: 'low' },
       },
       { headers: { Authorization: 'Bearer hunter22' } },

@@ -54,7 +54,7 @@ export async function checkedArguments(
   signal: AbortSignal,
 ): Promise<ReturnType<typeof labelled>> {
   const shown = labelled(args, tool.inputSchema)
-  const problem = await inBackground('mcp', 'mismatch', [tool.inputSchema, args], signal)
+  const problem = await inBackground('mcp', 'mismatch', [tool.inputSchema, args, 'arguments'], signal)
   if (problem) throw new Refusal('invalid_input', `The arguments do not fit ${tool.name}: ${problem}.`)
   return shown
 }

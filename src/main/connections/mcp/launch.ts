@@ -4,8 +4,7 @@ import { isAbsolute } from 'node:path'
 import type { FormValues } from '../../../../schemas/types.generated.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { lineOf, wordsOf } from './command-line.ts'
-import { hide, isSecretName, secretsIn, secretsOf, spellingsOf } from './secrets.ts'
-import { visibleLine } from './visible.ts'
+import { secretsOf, spellingsOf, withSecretsReplaced } from './secrets.ts'
 
 type Pairs = Record<string, string>
 
@@ -29,16 +28,13 @@ const LINES = {
   variables: { form: /^(?:export\s+)?([a-z_][\w.-]*)\s*=(.*)$/is, example: 'NAME=value' },
   headers: { form: /^([\w-]+)\s*:(.*)$/s, example: 'Name: value' },
 }
-const REFERENCE = /\$\{(env:)?(\w+)\}/g
+export const REFERENCE = /\$\{(env:)?(\w+)\}/g
 const THE_APPS_OWN = /^(?:WD|AWS|DECIDER)_/i
-/** These change what code runs, so the person has not seen the whole command without them. */
-const STEERS =
-  /^(?:PATH|HOME|ENV|BASH_ENV|COMSPEC|CLASSPATH|DOCKER_HOST|(?:NODE_|LD_|DYLD_|PYTHON|NPM_CONFIG_|UV_|PIP_|RUBY|PERL|_?JAVA_|JDK_).*)$/i
 
 const invalid = (message: string): Refusal => new Refusal('invalid_input', message)
 
 /** A line that is wrong is named by its number, since it may be a secret. */
-function pairsIn(values: FormValues, field: keyof typeof LINES): Pairs {
+export function pairsIn(values: FormValues, field: keyof typeof LINES): Pairs {
   const { form, example } = LINES[field]
   const pairs = (values[field] ?? '').split(/\r?\n/).flatMap((line, index) => {
     if (/^\s*(?:#|$)/.test(line)) return []
@@ -50,22 +46,27 @@ function pairsIn(values: FormValues, field: keyof typeof LINES): Pairs {
   return Object.fromEntries(pairs) as Pairs
 }
 
+const variableLine = (name: string, value: string): string => `${name}="${value.replaceAll('\n', '${newline}')}"`
+
 /** The command and the address are stored and shown in clear, so secrets in them become variables. */
 export function withSecretsMoved(values: FormValues): FormValues {
-  const taken = new Set(Object.keys(pairsIn(values, 'variables')))
+  const referred = [...`${values.command} ${values.url}`.matchAll(REFERENCE)].map(([, , name]) => name)
+  const taken = new Set([...Object.keys(pairsIn(values, 'variables')), ...referred])
   const added: string[] = []
-  const moved = (word: string, before?: string): string =>
-    secretsIn(word, before).reduce((text, secret) => {
-      if (!text.includes(secret)) return text
-      let number = 1
-      while (taken.has(`SECRET_${number}`)) number++
-      taken.add(`SECRET_${number}`)
-      added.push(`SECRET_${number}="${secret.replaceAll('\n', '${newline}')}"`)
-      return text.replaceAll(secret, () => `\${SECRET_${number}}`)
-    }, word)
+  function referenceTo(secret: string): string {
+    let number = 1
+    while (taken.has(`SECRET_${number}`)) number++
+    taken.add(`SECRET_${number}`)
+    added.push(variableLine(`SECRET_${number}`, secret))
+    return `\${SECRET_${number}}`
+  }
+  const moved = (word: string, before?: string): string => withSecretsReplaced(word, referenceTo, before)
 
   const words = wordsOf(values.command ?? '')
-  while (/^[A-Za-z_]\w*=/.test(words[0] ?? '')) added.push(words.shift() ?? '')
+  while (/^[A-Za-z_]\w*=/.test(words[0] ?? '')) {
+    const [name = '', ...value] = (words.shift() ?? '').split('=')
+    added.push(variableLine(name, value.join('=')))
+  }
   const command = lineOf(words.map((word, at) => (at === 0 ? word : moved(word, words[at - 1]))))
   const url = moved(values.url?.trim() ?? '')
   if (added.length === 0) return values
@@ -131,48 +132,8 @@ export function launchFrom(values: FormValues, env: NodeJS.ProcessEnv): Launch {
     if (!typed[0]) throw invalid('Give the command that starts the server, or its address.')
     if (/\$\{(?!env:)/.test(typed[0]))
       throw invalid('Write the program’s name out, so that you can see what is started.')
-    const folder = fromHome(values.folder?.trim() || '~')
+    const folder = filled(fromHome(values.folder?.trim() || '~'), null)
     if (!isAbsolute(folder)) throw invalid('Give the whole path of the folder that it starts in.')
     return { words: typed.map((word) => filled(fromHome(word), variables)), variables, folder }
   }
-}
-
-/** With its value, if that decides what is run and is no secret. */
-function variableInWords(name: string, value: string, target: string): string {
-  if (!STEERS.test(name) && !target.includes(`\${${name}}`)) return name
-  const secrets = STEERS.test(name) && !isSecretName(name) ? secretsIn(value) : secretsOf(name, value)
-  return secrets.includes(value) ? name : `${name}=${visibleLine(hide(value, spellingsOf(secrets)))}`
-}
-
-function listed(label: string, items: string[]): string[] {
-  return items.length > 0 ? [`${label}: ${[...new Set(items)].join(', ')}`] : []
-}
-
-export function consentTo(values: FormValues, env: NodeJS.ProcessEnv): string {
-  const launch = launchFrom(values, env)
-  const name = visibleLine(values.name ?? '')
-  const target = visibleLine(values.url?.trim() || lineOf(wordsOf(values.command ?? '')))
-  const variables = Object.entries(pairsIn(values, 'variables')).map(([key, value]) =>
-    variableInWords(key, value, target),
-  )
-  const inherited = [...Object.values(values).join('\n').matchAll(REFERENCE)].flatMap(
-    ([, from, key]) => (from && key) || [],
-  )
-  const unshown = variables.filter((key) => target.includes(`\${${key}}`))
-  return [
-    ...('url' in launch
-      ? [
-          `Connect to the server “${name}” at this address?`,
-          target,
-          ...listed('With the headers', Object.keys(launch.headers)),
-        ]
-      : [
-          `Start this program for the server “${name}”? It can do anything on this computer that you can.`,
-          target,
-          `In the folder: ${visibleLine(launch.folder)}`,
-        ]),
-    ...listed('With the variables', variables),
-    ...listed('It is given these from your environment', inherited),
-    ...listed('What looks like a secret is not shown. If you did not write it, read it at its source first', unshown),
-  ].join('\n')
 }

@@ -81,7 +81,7 @@ export async function resultOf(
   const text = textOr(withoutSecrets(parts.length > 0 ? parts.join('\n') : JSON.stringify(structured), secrets))
   const failed = (failure: string): Result => ({ text, data: null, isStructured: false, failure })
   if (answer.isError) return failed('The server answered with an error.')
-  const problem = outputSchema && (await mismatch(outputSchema, answer.structuredContent))
+  const problem = outputSchema && (await mismatch(outputSchema, answer.structuredContent, 'answer'))
   if (problem) return failed('The answer is not of the form that the tool promises.')
   const isStructured = isObject(structured)
   return { text, data: isStructured ? structured : objectIn(text, secrets), isStructured, failure: null }

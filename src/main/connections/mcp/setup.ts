@@ -5,7 +5,8 @@ import type { Setup } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { oneLine } from '../../domain/text.ts'
 import { inBackground } from '../background/index.ts'
-import { consentTo, launchFrom, SECRET_FIELDS, withSecretsMoved } from './launch.ts'
+import { consentTo } from './consent.ts'
+import { launchFrom, SECRET_FIELDS, withSecretsMoved } from './launch.ts'
 import { LONGEST_NAME, PRESETS } from './presets.ts'
 import type { Servers } from './servers.ts'
 import { checkChoices, choiceGroups } from './tools.ts'
@@ -22,7 +23,6 @@ function nameIn({ name = '' }: FormValues): string {
 }
 
 export function serverSetup(servers: Servers, env: NodeJS.ProcessEnv): Setup {
-  const consent = (values: FormValues): string => consentTo({ ...values, name: nameIn(values) }, env)
   return {
     noun: 'server',
     saveLabel: 'Connect and list its tools',
@@ -35,7 +35,7 @@ export function serverSetup(servers: Servers, env: NodeJS.ProcessEnv): Setup {
       extensions: ['json', 'jsonc'],
     },
     tidy: withSecretsMoved,
-    consent,
+    consent: (values) => consentTo({ ...values, name: nameIn(values) }, env),
     choiceGroups,
     checkChoices,
 
@@ -60,16 +60,6 @@ export function serverSetup(servers: Servers, env: NodeJS.ProcessEnv): Setup {
       }
     },
 
-    async readFile(bytes) {
-      const entries = await inBackground('mcp', 'serversInFile', [bytes, Object.keys(env)])
-      return entries.map((entry) => {
-        try {
-          if ('values' in entry) consent(withSecretsMoved(entry.values))
-          return entry
-        } catch (error) {
-          return { label: entry.label, problem: messageOf(error) }
-        }
-      })
-    },
+    readFile: (bytes) => inBackground('mcp', 'serversInFile', [bytes, Object.keys(env)]),
   }
 }
