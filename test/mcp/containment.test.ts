@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
+import { lineOf } from '../../src/main/connections/mcp/command-line.ts'
 import { mcp } from '../../src/main/connections/mcp/index.ts'
 import { MINUTE } from '../../src/main/domain/time.ts'
 import { commandLine } from '../support/cli.ts'
@@ -147,6 +148,21 @@ describe('a server’s process', () => {
     const app = await mcpApp()
     await expect(app.add({ command: 'not-installed -y x' })).rejects.toThrow(/give the whole path.*which not-installed/)
     await expect(app.add({ command: '/Program Files/server' })).rejects.toThrow(/put quotes around it/)
+  })
+
+  test('is found where installers put it, though the app was opened with a bare PATH', async () => {
+    const unruly = controls()
+    mkdirSync(join(unruly.folder, '.local/bin'), { recursive: true })
+    symlinkSync(process.execPath, join(unruly.folder, '.local/bin/installed'))
+    const app = await mcpApp({ env: { HOME: unruly.folder, PATH: '/usr/bin:/bin' } })
+    expect((await app.add({ command: lineOf(['installed', UNRULY, unruly.folder]) })).label).toBe('Notes')
+  })
+
+  test('may print a coloured log where its messages go, and is quoted from there if it ends', async () => {
+    const { app, unruly, server } = await withUnruly('stdio', { greeting: '\u001B[32m='.repeat(100) })
+    unruly.plan({ greeting: '\u001B[31mSet NOTES_URL first', endsAtOnce: true })
+    const { problem } = await app.ask('accounts.test', { accountId: server.id })
+    expect(problem).toBe('It ended with code 2. Its last words: Set NOTES_URL first')
   })
 
   test('is kept between calls, and stops when idle', async () => {

@@ -2,15 +2,17 @@ import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { tempFolder } from '../support/folder.ts'
+import { overHttps } from '../support/mcp-bridge.ts'
 import { actionOf, DONE, mcpApp, NOTHING, proposes, reads, receiptOf } from '../support/mcp-job.ts'
 import { controls, EVERYTHING, FILESYSTEM, listening, MODERN, node, RELAY } from '../support/mcp-servers.ts'
 
 vi.setConfig({ testTimeout: 90_000 })
 
-describe('the filesystem server', () => {
+describe.each(['stdio', 'https'])('the filesystem server over %s', (over) => {
   async function files(plan = {}) {
     const [folder, relay, app] = [realpathSync(tempFolder()), controls(plan), await mcpApp()]
-    const server = await app.add({ command: node(RELAY, relay.folder, FILESYSTEM, folder) })
+    const words = [RELAY, relay.folder, FILESYSTEM, folder]
+    const server = await app.add(over === 'stdio' ? { command: node(...words) } : { url: await overHttps(words) })
     const path = join(folder, 'note.txt')
     return { app, relay, server, path, write: proposes('write_file', { path, content: 'Buy milk\nand eggs' }) }
   }
@@ -27,7 +29,7 @@ describe('the filesystem server', () => {
       freeText: true,
     })
     expect(existsSync(path)).toBe(false)
-    expect(relay.running()).toEqual([])
+    expect(relay.running()).toHaveLength(over === 'stdio' ? 0 : 2)
 
     const done = await app.approve(asked)
     await expect(app.approve(asked)).rejects.toThrow(/already/)
@@ -129,6 +131,22 @@ describe.each(['stdio', 'http'])('the everything server over %s', (over) => {
     expect(after.request?.kind).toBe('settle')
     expect(relay.calls('echo')).toHaveLength(1)
   })
+})
+
+test.each([
+  [{ trusted: false }, /self-signed certificate/],
+  [{ host: 'other.example' }, /does not match/],
+])('a server whose certificate is %j is sent nothing', async (certificate, reason) => {
+  const relay = controls()
+  const url = await overHttps([RELAY, relay.folder, FILESYSTEM, relay.folder], certificate)
+  await expect((await mcpApp()).add({ url })).rejects.toThrow(reason)
+  expect(relay.events()).toEqual([])
+})
+
+test('a server of the newest revision that is slow to start, as on its first download, is waited for', async () => {
+  const modern = controls({ startsAfter: 11_000 })
+  const { choiceGroups } = await (await mcpApp()).add({ command: node(MODERN, modern.folder) })
+  expect(choiceGroups.map(({ title }) => title)).toContain('save')
 })
 
 test('the older SSE transport is refused by name', async () => {

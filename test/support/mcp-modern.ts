@@ -1,4 +1,5 @@
 // A server of revision 2026-07-28, made with the official SDK, which takes no `initialize`.
+import { setTimeout as pause } from 'node:timers/promises'
 import { createMcpHandler, fromJsonSchema, inputRequired, McpServer } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { httpServerFor } from './mcp-http.ts'
@@ -14,5 +15,6 @@ function make() {
   return server
 }
 
+await pause(plan().startsAfter ?? 0)
 if (process.send) httpServerFor(createMcpHandler(make, { legacy: 'reject' })).listen()
 else serveStdio(make, { legacy: 'reject' })

@@ -102,7 +102,8 @@ if (process.send)
   }).listen()
 else {
   log({ pid: process.pid, env: process.env, args: process.argv.slice(3) })
-  console.log('Unruly server is starting')
+  console.log(plan().greeting ?? 'Unruly server is starting')
+  if (plan().endsAtOnce) process.exit(2)
   if (plan().stubborn) {
     const clinging = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000); console.log()'
     const child = spawn(process.execPath, ['-e', clinging])

@@ -10,6 +10,8 @@ const MOST_BYTES = 16 * MEGABYTE
 const MOST_LINES = 50_000
 
 const [NEWLINE, QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('\n"\\,[]{}')
+/** Each colour in a log begins with this and a bracket, which opens nothing. No JSON holds it. */
+const ESCAPE = 0x1b
 
 /** Something that asking again would not mend. */
 export class Misconduct extends Error {
@@ -31,6 +33,7 @@ class Shape {
     for (const byte of piece) {
       if (byte === NEWLINE) this.#inText = this.#escaped = false
       else if (this.#escaped) this.#escaped = false
+      else if (byte === ESCAPE) this.#escaped = true
       else if (byte === QUOTE) this.#inText = !this.#inText
       else if (this.#inText) this.#escaped = byte === BACKSLASH
       else if (byte === COMMA) this.#values++

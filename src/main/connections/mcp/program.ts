@@ -2,8 +2,9 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { delimiter, dirname, isAbsolute } from 'node:path'
+import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
+import { stripVTControlCharacters } from 'node:util'
 import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client'
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio'
 import spawn from 'cross-spawn'
@@ -19,10 +20,22 @@ const INHERITED = [...DEFAULT_INHERITED_ENV_VARS, 'LANG', 'TMPDIR']
 const LOG_KEPT = 32_000
 const LOG_SHOWN = 400
 
+/** An app opened from the Dock or a launcher does not get the terminal's PATH, which has npx, uvx and docker. */
+function usualFolders({ HOME }: NodeJS.ProcessEnv): string[] {
+  const own = HOME
+    ? ['.local/bin', '.volta/bin', '.bun/bin', '.cargo/bin', '.docker/bin'].map((each) => join(HOME, each))
+    : []
+  return process.platform === 'win32' ? [] : ['/opt/homebrew/bin', '/usr/local/bin', ...own]
+}
+
 function environmentOf({ words: [program = ''], variables }: Program, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const inherited = Object.fromEntries(INHERITED.flatMap((name) => (env[name] ? [[name, env[name]]] : [])))
   // A whole path to npx is of no use unless it finds the node beside it.
-  const path = [...(isAbsolute(program) ? [dirname(program)] : []), env.PATH || '/usr/bin:/bin'].join(delimiter)
+  const path = [
+    ...(isAbsolute(program) ? [dirname(program)] : []),
+    env.PATH || '/usr/bin:/bin',
+    ...usualFolders(env),
+  ].join(delimiter)
   return { ...inherited, PATH: path, ...variables }
 }
 
@@ -90,6 +103,7 @@ export class ProgramTransport implements Transport {
         this.onmessage?.(deserializeMessage(line.toString()))
       } catch {
         // Many servers print a greeting or their log here.
+        this.#note(line.toString())
       }
     }
   }
@@ -97,8 +111,12 @@ export class ProgramTransport implements Transport {
   async #readLog({ stderr }: ChildProcessWithoutNullStreams): Promise<void> {
     for await (const text of stderr.setEncoding('utf8') as AsyncIterable<string>) {
       this.#meter.count(text)
-      this.#log = (this.#log + text).slice(-LOG_KEPT)
+      this.#note(text)
     }
+  }
+
+  #note(text: string): void {
+    this.#log = (this.#log + text).slice(-LOG_KEPT)
   }
 
   #lastWords(): string {
@@ -106,7 +124,7 @@ export class ProgramTransport implements Transport {
     // The cut may have left the end of a secret, which would not be recognised.
     const unsafe = this.#log.length === LOG_KEPT ? (secrets[0]?.length ?? 0) : 0
     const words = oneLine(
-      hide(this.#log, secrets)
+      hide(stripVTControlCharacters(this.#log), secrets)
         .slice(unsafe)
         .replaceAll(/^\s+at .*$/gm, ''),
     ).slice(-LOG_SHOWN)

@@ -18,10 +18,16 @@ import type { Tool } from './tools.ts'
 const MOST_PAGES = 100
 const MOST_TOOLS = 400
 const MOST_DEFINED = 2 ** 20
-/** An older server may say nothing at all to the question that newer ones answer. */
-const PROBE_TIME = 10 * SECOND
 /** The engine's own limits are shorter, and end a call through its signal. */
 const BACKSTOP = 3 * MINUTE
+
+/** How to find out which revision a server speaks. */
+const GREETINGS = {
+  patient: { mode: 'auto', probe: { timeoutMs: BACKSTOP } },
+  // An older program may say nothing at all to the question that newer ones answer.
+  brisk: { mode: 'auto', probe: { timeoutMs: 10 * SECOND } },
+  old: { mode: 'legacy' },
+} as const
 
 export class Session {
   readonly #launch: Launch
@@ -34,7 +40,7 @@ export class Session {
     this.#env = env
   }
 
-  async #connect(mode: 'auto' | 'legacy', signal: AbortSignal): Promise<Client> {
+  async #connect(greeting: keyof typeof GREETINGS, signal: AbortSignal): Promise<Client> {
     if (this.#isClosed) throw new Misconduct('It was stopped.')
     const launch = this.#launch
     const transport = 'url' in launch ? new EndpointTransport(launch) : new ProgramTransport(launch, this.#env)
@@ -42,7 +48,7 @@ export class Session {
       { name: 'who-decides', version: '1' },
       {
         capabilities: {},
-        versionNegotiation: { mode, probe: { timeoutMs: 'url' in launch ? BACKSTOP : PROBE_TIME } },
+        versionNegotiation: GREETINGS[greeting],
         // Or the SDK would send a call again whenever a server answers that it needs more.
         inputRequired: { autoFulfill: false },
       },
@@ -59,11 +65,13 @@ export class Session {
             : `No MCP server answers at that address (HTTP ${error.status}).`,
           { cause: error },
         )
-      // Some older programs end when they are first asked anything but `initialize`.
-      if (mode === 'legacy' || 'url' in launch || !transport.failure || transport.failure instanceof Misconduct)
+      const { failure } = transport
+      if (greeting !== 'brisk' || failure instanceof Misconduct || !(failure || error instanceof ProtocolError))
         throw error
       await transport.close()
-      return this.#connect('legacy', signal)
+      // Some older programs end when they are first asked anything but `initialize`. A newer one that was slow to
+      // start, as on its first download, has been taken for an older one, and refuses to be.
+      return this.#connect(failure ? 'old' : 'patient', signal)
     }
   }
 
@@ -71,7 +79,9 @@ export class Session {
   async #ask<Value>(signal: AbortSignal, work: (client: Client) => Promise<Value>): Promise<Value> {
     try {
       signal.throwIfAborted()
-      return await work(this.#link?.client ?? (await this.#connect('auto', signal)))
+      return await work(
+        this.#link?.client ?? (await this.#connect('url' in this.#launch ? 'patient' : 'brisk', signal)),
+      )
     } catch (thrown) {
       const error: unknown = signal.aborted ? signal.reason : (this.#link?.transport.failure ?? thrown)
       const said =
