@@ -112,6 +112,19 @@ test('a pattern that never finishes holds up nothing', async () => {
   expect(app.told()).toMatch(/more than 15 seconds/)
 })
 
+test('the agent gets an answer’s data when its text is only a summary, and otherwise gets it once', async () => {
+  const structuredContent = {
+    notes: ['Buy milk, and a dozen eggs if they have any', 'Ring the garage about the brakes'],
+  }
+  const { app, unruly, server } = await withUnruly()
+  await app.mark(server, { read: ['look'] })
+  for (const text of ['Found 2 notes', JSON.stringify(structuredContent)]) {
+    unruly.plan({ look: { content: [{ type: 'text', text }], structuredContent } })
+    await app.run([server], [LOOK, NOTHING])
+    expect(app.told().match(/Ring the garage/g)).toHaveLength(1)
+  }
+})
+
 test('a long answer is cut, and says so', async () => {
   const { app, server } = await withUnruly('stdio', { notes: { milk: 'word '.repeat(200_000) } })
   await app.mark(server, { read: ['look'] })

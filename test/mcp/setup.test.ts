@@ -169,6 +169,7 @@ describe('a file of servers', () => {
     `// Mine\r\n{ "inputs": [], /* VS Code */ "servers": { ${SERVER}, }, }`,
     `{ "mcp": { "servers": { ${SERVER} } } }`,
     `"mcpServers": { ${SERVER} }`,
+    `{ "projects": { "/a": { "mcpServers": {} }, "/b": ${CLEAN} } }`,
   ])('gives the same server however it was saved (%#)', (text) => {
     expect(found(text)).toMatchObject([{ words: [raw`C:\Program Files\node.exe`, 'C:\\My Files\\', '8080'] }])
   })

@@ -35,14 +35,19 @@ function treeOf(text: string): Node | undefined {
 }
 
 /** From the tree, since an object would keep only the last of two servers with one name. */
-function serversIn(node: Node | undefined, isList = false): [string, unknown][] {
-  const members = (node?.type === 'object' ? (node.children ?? []) : []).map(
-    ({ children = [] }) => [String(children[0]?.value), children[1]] as const,
-  )
-  if (isList) return members.map(([name, value]) => [name, value && getNodeValue(value)])
-  return members.flatMap(([name, value]) =>
-    name === 'mcp' ? serversIn(value) : /^(?:mcp[._]?)?servers$/i.test(name) ? serversIn(value, true) : [],
-  )
+function membersOf(node: Node | undefined): [string, Node | undefined][] {
+  const members = node?.type === 'object' ? (node.children ?? []) : []
+  return members.map(({ children = [] }) => [String(children[0]?.value), children[1]])
+}
+
+function serversIn(node: Node | undefined): [string, unknown][] {
+  return membersOf(node).flatMap(([name, value]) => {
+    // Claude Code keeps each folder's servers apart.
+    if (name === 'projects') return membersOf(value).flatMap(([, project]) => serversIn(project))
+    if (name === 'mcp') return serversIn(value)
+    if (!/^(?:mcp[._]?)?servers$/i.test(name)) return []
+    return membersOf(value).map(([label, entry]): [string, unknown] => [label, entry && getNodeValue(entry)])
+  })
 }
 
 function textOf(value: unknown, what: string, own: Entry): string {

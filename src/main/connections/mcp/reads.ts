@@ -96,7 +96,8 @@ function atStake(account: Account, { alsoReads, grant }: ReadContext): string[] 
   return [...alsoReads, ...(grant.accounts.length > 1 ? ['what other servers hold'] : [])]
 }
 
-function findingOf({ label }: Account, { name }: Tool, { text: whole, failure }: Result): Finding {
+function findingOf({ label }: Account, { name }: Tool, { text: said, details, failure }: Result): Finding {
+  const whole = details ? `${said}\n${details}` : said
   const text = clip(whole, MOST_SHOWN)
   const cut =
     whole.length > MOST_SHOWN &&

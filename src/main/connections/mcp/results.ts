@@ -9,6 +9,8 @@ import type { Tool } from './tools.ts'
 
 export interface Result {
   text: string
+  /** Its `structuredContent` as JSON, if `text` is only a summary of that. */
+  details?: string
   /** Its `structuredContent`, or else its text if that is a JSON object. */
   data: JsonObject | null
   isStructured: boolean
@@ -84,5 +86,10 @@ export async function resultOf(
   const problem = outputSchema && (await mismatch(outputSchema, answer.structuredContent, 'answer'))
   if (problem) return failed('The answer is not of the form that the tool promises.')
   const isStructured = isObject(structured)
-  return { text, data: isStructured ? structured : objectIn(text, secrets), isStructured, failure: null }
+  const details = isStructured ? JSON.stringify(structured) : ''
+  // Most servers say the same in both, which the model need not pay for twice. Nor is a picture worth its Base64.
+  const isSummary =
+    details.length > 2 * text.length + 50 && listOr(answer.content).every((part) => objectOr(part).type === 'text')
+  const data = isStructured ? structured : objectIn(text, secrets)
+  return { text, ...(isSummary && { details }), data, isStructured, failure: null }
 }
