@@ -237,6 +237,8 @@ export interface ApiParams {
   'jobs.draft': {
     objective: Objective
     zone?: Zone
+    /** Files are being handed to it, so it is real even with no account. */
+    withFiles?: boolean
     /** Do not ask the model, even if one is set up. */
     byRules?: boolean
     /** The id of the ready-made job that the words started from. */

@@ -95,20 +95,26 @@ export function readyMadeJobs({ accounts }: Parts): ReadyMadeJob[] {
 type Start = Omit<T.PacketDraft, 'objective'>
 
 /** Free words get the person's accounts to read and their commonest actions, but nothing that has to be chosen. */
-function startForWords({ accounts, catalogue }: Parts, objective: string, isPractice: boolean): Start {
+function startForWords(
+  { accounts, catalogue }: Parts,
+  objective: string,
+  isPractice: boolean,
+  withFiles = false,
+): Start {
   const all = accounts.connections()
   const real = all.filter((connection) => !connection.practice && isSetUp(connection))
   const isPublic = ({ name, setup, reads }: ConnectionView): boolean =>
     reads !== null && !setup && !catalogue.connection(name).personal
   const wanted = real.filter((connection) => !isPublic(connection) || LINK.test(objective))
-  if (isPractice || grants(wanted).length === 0) {
+  const hasNothingElse = grants(wanted).length === 0
+  if (isPractice || (hasNothingElse && !withFiles)) {
     const practice = all.filter((connection) => connection.practice)
     return { reads: grants(practice), actions: kindsOf(practice), limits: {} }
   }
   const unasked = wanted.filter(({ setup }) => !setup?.onlyWhenChosen)
   return {
     reads: grants(unasked),
-    actions: unasked.flatMap(({ actions }) => actions[0]?.kind ?? []),
+    actions: hasNothingElse ? [] : unasked.flatMap(({ actions }) => actions[0]?.kind ?? []),
     limits: {},
     modelBudget: REAL_JOB_BUDGET,
   }
@@ -140,7 +146,7 @@ async function doubtAbout({ decider, store }: Parts, objective: string): Promise
 
 export async function draftPacket(
   parts: Parts,
-  { objective, byRules, readyMade, zone = systemZone() }: T.ApiParams['jobs.draft'],
+  { objective, byRules, withFiles, readyMade, zone = systemZone() }: T.ApiParams['jobs.draft'],
 ): Promise<Draft> {
   const blank = readyMade && /\[[^\]]+\]/.exec(objective)?.[0]
   if (blank && READY_MADE.some((job) => job.objective.includes(blank)))
@@ -148,7 +154,9 @@ export async function draftPacket(
   const now = parts.clock.now()
   const model = byRules ? null : await parts.models.current()
   const start =
-    readyMade === undefined ? startForWords(parts, objective, model === null) : startForReadyMade(parts, readyMade, now)
+    readyMade === undefined
+      ? startForWords(parts, objective, model === null, withFiles)
+      : startForReadyMade(parts, readyMade, now)
   const { limits: read, notes } = draftLimits(objective, now, zone)
   const recipients = mailAddressesIn(objective)
   const limits = { ...start.limits, ...read, ...(recipients.length > 0 && { recipients }) }

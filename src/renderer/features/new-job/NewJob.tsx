@@ -42,8 +42,7 @@ export function NewJob(): ReactNode {
   const drafting = useCall('jobs.draft')
   const status = useStatus().data
   const hasNoAccount = useConnections().data?.every(({ accounts }) => accounts.length === 0)
-  const { connections } = useOffered(null)
-  const files = useHandedFiles('new', connections)
+  const files = useHandedFiles('new', useOffered(null).connections)
   const [selection, select] = useState<TextRange>()
   const writing = useWritingTime('new', objective !== '')
   const set = (changes: Partial<Unstarted>): void => update((before) => ({ ...before, ...changes }))
@@ -62,21 +61,12 @@ export function NewJob(): ReactNode {
       />
     )
 
-  const onDrafted = (drafted: Draft): void => {
-    // With no account the words alone are drafted as practice, but a job that is handed real files is real.
-    const isOtherSide = drafted.packet.reads.some(
-      ({ connection }) => !connections.some(({ name }) => name === connection),
-    )
-    const fresh =
-      isOtherSide && files.all.length > 0
-        ? { ...drafted, packet: { ...drafted.packet, reads: [], actions: [] } }
-        : drafted
+  const onDrafted = (fresh: Draft): void =>
     set({ step: 'authority', draft: fresh, edits: draft ? editsAfterRedraft(edits, draft, fresh) : edits })
-  }
   const held = drafting.isPending || objective.trim() === ''
   const submit = (): void =>
     drafting.mutate(
-      { objective: objective.trim(), ...(readyMade && { readyMade: readyMade.id }) },
+      { objective: objective.trim(), withFiles: files.all.length > 0, ...(readyMade && { readyMade: readyMade.id }) },
       { onSuccess: onDrafted, onError: () => select(firstBlank(objective)) },
     )
   const startFrom = (job: ReadyMadeJob | null): void => {
