@@ -9,7 +9,7 @@ export function certificateFor(host: string) {
   const certificate = forge.pki.createCertificate()
   // Trust is looked up by subject, so each needs a name of its own.
   const name = [{ name: 'commonName', value: randomUUID() }]
-  certificate.publicKey = forge.pki.publicKeyFromPem(pair.publicKey.export({ type: 'spki', format: 'pem' }))
+  certificate.publicKey = forge.pki.publicKeyFromPem(String(pair.publicKey.export({ type: 'spki', format: 'pem' })))
   certificate.serialNumber = `01${randomBytes(8).toString('hex')}`
   certificate.validity.notBefore = new Date(Date.now() - 86_400_000)
   certificate.validity.notAfter = new Date(Date.now() + 86_400_000)

@@ -42,7 +42,7 @@ export async function startGarages(zone = 'America/New_York') {
     const arrivals = toolResults
       .filter(({ name }) => name === 'wait')
       .map(({ text }) => JSON.parse(text).news[0].arrived)
-    const idFrom = (from: string) => arrivals.at(-1).find((letter) => letter.from === from).id
+    const idFrom = (from: string) => arrivals.at(-1).find((letter: { from: string }) => letter.from === from).id
     const wait = (wake_on: string) => ({ tool: 'wait', input: { wake_on, until: `${addDays(day, -7)}T17:00` } })
     const enquiry = (to: string) => ({
       kind: 'mail.send',

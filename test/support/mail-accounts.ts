@@ -14,7 +14,7 @@ export function memoryAccounts(values: FormValues) {
     get(id: string) {
       if (id !== ACCOUNT) throw new Refusal('not_found', 'That account was removed.')
       const { password: _secret, ...settings } = accounts.values
-      return { id, label: settings.address ?? id, settings }
+      return { id, label: settings.address ?? id, settings, choices: {} }
     },
     secret: async (_id: string, field: string): Promise<string> => accounts.values[field] ?? '',
     report(_id: string, problem: string | null) {
@@ -40,6 +40,9 @@ export function mailContext(
     signal: new AbortController().signal,
     evidence: [],
     personsWords: [],
+    suggestedAnswers: [],
+    alsoReads: [],
+    findFile: (id) => Promise.reject(new Refusal('not_found', `There is no file ${id}.`)),
     byAgent: true,
     ...rest,
   }

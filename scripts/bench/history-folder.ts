@@ -1,17 +1,18 @@
 // Builds a data folder with a long history, by cloning real jobs with new ids, words, amounts and times.
 import { randomUUID } from 'node:crypto'
-import { rmSync, writeFileSync } from 'node:fs'
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { runDigest } from '../src/main/domain/bookkeeping.ts'
-import { contentHashOf, GENESIS, linkHash } from '../src/main/domain/chain.ts'
-import { sha256 } from '../src/main/domain/digest.ts'
-import { DAY, instant } from '../src/main/domain/time.ts'
-import { AuditLog } from '../src/main/store/audit-log.ts'
-import { Database } from '../src/main/store/database.ts'
-import { headFileIn, signHead } from '../src/main/store/head-file.ts'
-import { SearchIndex } from '../src/main/store/search-index.ts'
-import { createSigner } from '../src/main/store/signing.ts'
-import { TestClock } from '../test/support/clock.ts'
+import { runDigest } from '../../src/main/domain/bookkeeping.ts'
+import { contentHashOf, GENESIS, linkHash } from '../../src/main/domain/chain.ts'
+import { sha256 } from '../../src/main/domain/digest.ts'
+import { DAY, instant } from '../../src/main/domain/time.ts'
+import { AuditLog } from '../../src/main/store/audit-log.ts'
+import { Database } from '../../src/main/store/database.ts'
+import { headFileIn, signHead } from '../../src/main/store/head-file.ts'
+import { SearchIndex } from '../../src/main/store/search-index.ts'
+import { createSigner } from '../../src/main/store/signing.ts'
+import { TestClock } from '../../test/support/clock.ts'
+import type { Setting } from './figures.ts'
 import { COST, runTemplates, type Story } from './history-templates.ts'
 
 type Row = Record<string, string | number | null>
@@ -118,7 +119,7 @@ function clone(db: Database, { entries, tables }: Template, at: number, isRare: 
 }
 
 /** The jobs are spread over the five years before a `TestClock` starts, and the last twenty await a decision. */
-export async function buildHistoryFolder(folder: string, jobs: number): Promise<void> {
+async function buildHistoryFolder(folder: string, jobs: number): Promise<void> {
   const source = join(folder, 'templates')
   const jobIds = await runTemplates(source)
   const real = new Database(join(source, 'who-decides.db'))
@@ -151,4 +152,23 @@ export async function buildHistoryFolder(folder: string, jobs: number): Promise<
   writeFileSync(headFileIn(folder), signHead(signer, head), { mode: 0o600 })
   signer.save()
   db.close()
+}
+
+interface History {
+  folder: string
+  jobs: number
+}
+
+export async function historyOf(jobs: number, { kept }: Setting): Promise<History> {
+  const folder = join(kept, `history-${jobs}`)
+  // The head is written last, so a folder without it was interrupted.
+  if (!existsSync(headFileIn(folder))) {
+    rmSync(folder, { recursive: true, force: true })
+    await buildHistoryFolder(folder, jobs)
+  }
+  return { folder, jobs }
+}
+
+export async function historyFolders(setting: Setting): Promise<{ short: History; long: History }> {
+  return { short: await historyOf(1000, setting), long: await historyOf(setting.isQuick ? 5000 : 100_000, setting) }
 }

@@ -1,10 +1,10 @@
 // A few jobs run through the real app, with blanks where a long history needs different words.
-import type { DecisionResponse } from '../schemas/types.generated.ts'
-import type { JobView } from '../schemas/views.ts'
-import { App } from '../src/main/api/app.ts'
-import { TestClock } from '../test/support/clock.ts'
-import { ERRANDS, errands } from '../test/support/errands.ts'
-import { startModelServer } from '../test/support/model-server.ts'
+import type { DecisionResponse } from '../../schemas/types.generated.ts'
+import type { JobView } from '../../schemas/views.ts'
+import { App } from '../../src/main/api/app.ts'
+import { TestClock } from '../../test/support/clock.ts'
+import { ERRANDS, errands } from '../../test/support/errands.ts'
+import { startModelServer } from '../../test/support/model-server.ts'
 
 export const COST = 77.77
 

@@ -1,31 +1,38 @@
 // Model calls and input tokens for the practice job and the mail booking, with a scripted model behind the real client.
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { countTokens } from 'gpt-tokenizer'
-import type { JobView } from '../schemas/views.ts'
-import { App } from '../src/main/api/app.ts'
-import { startGarages } from '../test/support/garages.ts'
-import { type ModelServer, startModelServer } from '../test/support/model-server.ts'
-import { GOOD_RUN } from '../test/support/packets.ts'
-import { practiceLoop } from './practice-loop.ts'
+import type { JobView } from '../../schemas/views.ts'
+import { App } from '../../src/main/api/app.ts'
+import { startGarages } from '../../test/support/garages.ts'
+import { type ModelCall, startModelServer } from '../../test/support/model-server.ts'
+import { GOOD_RUN } from '../../test/support/packets.ts'
+import { practiceLoop } from '../practice-loop.ts'
+import { amount, type Figure, type Row, type Setting } from './figures.ts'
 
-function figures({ calls }: ModelServer, { job }: JobView): { calls: number; inputTokens: number; each: number[] } {
+function counted(what: string, calls: ModelCall[], goal?: number): Figure {
+  const tokens = calls.reduce((sum, { raw }) => sum + countTokens(JSON.stringify([raw.tools, raw.messages])), 0)
+  return { what, value: calls.length, unit: '', goal, detail: `${amount(tokens)} input tokens` }
+}
+
+function assertCompleted({ job }: JobView): void {
   if (job.state !== 'completed') throw new Error(`The job ended ${job.state}: ${job.headline}`)
-  const each = calls.map(({ raw }) => countTokens(JSON.stringify([raw.tools, raw.messages])))
-  return { calls: each.length, inputTokens: each.reduce((sum, tokens) => sum + tokens), each }
 }
 
-async function practice(): Promise<object> {
+async function practice(): Promise<Figure[]> {
   const model = await startModelServer('openai-compatible', GOOD_RUN)
-  const { view } = await practiceLoop(model.env, () => {}).finally(() => model.close())
-  return figures(model, view)
+  let beforeDecision = 0
+  const { view } = await practiceLoop(model.env, ({ kind }) => {
+    if (kind === 'request') beforeDecision = model.calls.length
+  }).finally(() => model.close())
+  assertCompleted(view)
+  return [
+    counted('Practice job, to the request', model.calls.slice(0, beforeDecision), 3),
+    counted('Practice job, after it', model.calls.slice(beforeDecision), 1),
+  ]
 }
 
-async function booking(): Promise<object> {
+async function booking(folder: string): Promise<Figure> {
   const world = await startGarages()
-  const folder = mkdtempSync(join(tmpdir(), 'who-decides-'))
   const app = await App.open({ env: { ...world.env, WD_DATA_DIR: folder }, ownWithin: 0 })
   try {
     app.start()
@@ -49,12 +56,14 @@ async function booking(): Promise<object> {
     await Promise.all([world.juniperQuotes(), world.harbourQuotes()])
     await approve()
     await world.juniperConfirms()
-    return figures(world.model, await woken())
+    assertCompleted(await woken())
+    return counted('Booking by mail, with one refused proposal', world.model.calls)
   } finally {
     await app.close()
     await world.stop()
-    rmSync(folder, { recursive: true, force: true })
   }
 }
 
-console.log(JSON.stringify({ practice: await practice(), booking: await booking() }))
+export async function modelCalls({ newFolder }: Setting): Promise<Row[]> {
+  return [{ title: 'Model calls', figures: [...(await practice()), await booking(newFolder())] }]
+}
