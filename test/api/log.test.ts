@@ -20,6 +20,7 @@ const logged = async (folder: string) => (await lastLogLines(folder, 1000)).map(
 
 /** Runs `code` in a process that has started the log. */
 function withLog(folder: string, code: string) {
+  writeFileSync(join(folder, 'who-decides.db'), '')
   const start = `import { startLog } from '${pathToFileURL(join(MAIN, 'api/log/index.ts')).href}'`
   const script = `${start}; startLog(process.argv[1], 'cli'); ${code}`
   return spawnSync(process.execPath, ['--input-type=module', '-e', script, folder], { encoding: 'utf8' })
@@ -63,9 +64,8 @@ describe('the log', () => {
   it('is two files of bounded size that only their owner can read, and ends with the newest line', async () => {
     const folder = tempFolder()
     for (let line = 0; line < 1000; line++) appendToLog(folder, String(line).padEnd(1000))
-    const logs = join(folder, 'logs')
-    const files = readdirSync(logs).map((name) => statSync(join(logs, name)))
-    expect([statSync(logs), ...files].map(({ mode }) => mode & 0o777)).toEqual([0o700, 0o600, 0o600])
+    const files = readdirSync(folder).map((name) => statSync(join(folder, name)))
+    expect(files.map(({ mode }) => mode & 0o777)).toEqual([0o600, 0o600])
     expect(Math.max(...files.map(({ size }) => size))).toBeLessThanOrEqual(LARGEST_LOG_FILE)
     expect((await lastLogLines(folder, 250)).map(Number)).toEqual(Array.from({ length: 250 }, (_, n) => 750 + n))
   })
@@ -98,11 +98,11 @@ describe('the log', () => {
   })
 
   it.each([
-    ['a file is in its way', (logs: string) => writeFileSync(logs, '')],
-    ['its disk is full', (logs: string) => (mkdirSync(logs), symlinkSync('/dev/full', join(logs, 'who-decides.log')))],
+    ['a folder is in its way', (log: string) => mkdirSync(log)],
+    ['its disk is full', (log: string) => symlinkSync('/dev/full', log)],
   ])('harms nothing when %s', async (_, spoil) => {
     const cli = commandLine()
-    spoil(join(cli.folder, 'logs'))
+    spoil(join(cli.folder, 'who-decides.log'))
     const asked = await cli.json(...PRACTISE)
     expect(await cli.json(...approval(asked))).toMatchObject({ exit: 0, job: { state: 'completed' } })
     expect(await cli.json(...approval(asked))).toMatchObject({ exit: 1, error: { code: 'already_decided' } })
@@ -129,7 +129,7 @@ describe('diagnostics', () => {
     const { out } = await cli.run('diagnostics')
     for (const fact of ['Node 24.', '"event":"opened"', '"event":"job_stopped"', '"method":"backup.restore"'])
       expect(out).toContain(fact)
-    const everything = out + readFileSync(join(folder, 'logs/who-decides.log'), 'utf8')
+    const everything = out + readFileSync(join(folder, 'who-decides.log'), 'utf8')
     expect(everything).not.toMatch(new RegExp(`${PLANTED}|${MAIN}|${homedir()}/|127\\.0`, 'i'))
   })
 

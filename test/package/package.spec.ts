@@ -32,7 +32,7 @@ test('a dropped PDF is read, by the worker inside the package', async ({ launch,
   await drag(page, 'main', [file])
   await expect(page.getByRole('list', { name: 'Files' }))
     .toContainText('bill.pdf 3 pages')
-    .finally(model.close)
+    .finally(() => model.close())
 })
 
 test("it holds the app, its icons and this system's SQLite, and nothing else", ({ built }) => {

@@ -1,6 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe } from 'node:diagnostics_channel'
 import { errorMonitor, type EventEmitter } from 'node:events'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import manifest from '../../../../package.json' with { type: 'json' }
 import { type Incident, note, onIncident } from '../../domain/incidents.ts'
 import { errorFacts } from './error-facts.ts'
@@ -35,9 +37,10 @@ function watchProcess(): void {
 export function startLog(dataFolder: string, shell: Shell): void {
   onIncident((incident) => {
     try {
-      appendToLog(dataFolder, lineFor(shell, incident))
+      // A folder that was named by mistake is left as it was.
+      if (existsSync(join(dataFolder, 'who-decides.db'))) appendToLog(dataFolder, lineFor(shell, incident))
     } catch {
-      // A full disk or a missing folder: the line is lost, and the app goes on.
+      // A full disk or a read-only folder: the line is lost, and the app goes on.
     }
   })
   watchProcess()

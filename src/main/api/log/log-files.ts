@@ -1,19 +1,17 @@
 // The log on disk: the newest lines, and one file of older ones. Several processes may append at once.
-import { appendFileSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs'
+import { appendFileSync, renameSync, statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 
 export const LARGEST_LOG_FILE = 256 * 1024
 
-function filesIn(dataFolder: string): { folder: string; newer: string; older: string } {
-  const folder = join(dataFolder, 'logs')
-  return { folder, newer: join(folder, 'who-decides.log'), older: join(folder, 'who-decides.old.log') }
+function filesIn(dataFolder: string): { newer: string; older: string } {
+  return { newer: join(dataFolder, 'who-decides.log'), older: join(dataFolder, 'who-decides.old.log') }
 }
 
-/** Synchronous, since the process may be about to die. It never makes the data folder itself. */
+/** Synchronous, since the process may be about to die. */
 export function appendToLog(dataFolder: string, line: string): void {
-  const { folder, newer, older } = filesIn(dataFolder)
-  if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 })
+  const { newer, older } = filesIn(dataFolder)
   const size = statSync(newer, { throwIfNoEntry: false })?.size ?? 0
   if (size + line.length >= LARGEST_LOG_FILE) renameSync(newer, older)
   appendFileSync(newer, `${line}\n`, { mode: 0o600 })
