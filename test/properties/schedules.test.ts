@@ -23,7 +23,8 @@ const schedules = fc.oneof(
   of('week', { weekdays: fc.subarray([0, 1, 2, 3, 4, 5, 6], { minLength: 1 }) }),
   of('month', { places: some([1, 2, 3, 11, 22, 29, 31, LAST]) }),
   of('month', { weekdays: oneWeekday, places: some([1, 2, 3, 4, LAST]) }),
-  of('year', { month: fc.integer({ min: 1, max: 12 }), places: fc.tuple(fc.constantFrom(1, 2, 13, 29, LAST)) }),
+  of('year', { month: fc.integer({ min: 1, max: 12 }), places: some([1, 2, 13, 29, LAST]) }),
+  of('year', { month: fc.integer({ min: 1, max: 12 }), weekdays: oneWeekday, places: some([1, 2, 3, 4, LAST]) }),
 )
 
 const words = jumble(

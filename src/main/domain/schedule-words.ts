@@ -2,8 +2,9 @@
 import type { CalendarSchedule, Schedule, Zone } from '../../../schemas/types.generated.ts'
 import { wallClock } from '../../../schemas/values.ts'
 import { Refusal } from './refusal.ts'
-import { LAST, MINUTES_A_DAY, MONTHS, nextRun, ordinal, timesEvery, WEEKDAYS, WORKING_DAYS } from './schedule.ts'
-import { clip, oneLine } from './text.ts'
+import { DAY_NAME, PART_OF_DAY, respelled } from './schedule-spellings.ts'
+import { LAST, MINUTES_A_DAY, MONTHS, nextRun, timesEvery, WEEKDAYS, WORKING_DAYS } from './schedule.ts'
+import { clip } from './text.ts'
 import { instant, MINUTE } from './time.ts'
 
 const LEAST_MINUTES = 15
@@ -17,38 +18,15 @@ type Days = Pick<CalendarSchedule, 'month' | 'weekdays' | 'places'>
 
 const MOST: Record<Unit, number> = { minute: 1440, hour: 168, day: 366, week: 52, month: 24, year: 5 }
 const LONGEST_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ')
-const ORDINALS = 'first second third fourth fifth'.split(' ')
-
-const SPELLINGS: [RegExp, string][] = [
-  [/\b([ap])\.m\b\.?/g, '$1m'],
-  [/[.!]$/, ''],
-  [/ ?(?:,? and |[,&]) ?/g, ' , '],
-  [/\b(?:each|once (?:a|an|per|every))\b/g, 'every'],
-  [/\bdaily\b|\beveryday\b/g, 'every day'],
-  [/\b(hour|week|month|year|fortnight|night)ly\b/g, 'every $1'],
-  [/\bannually\b/g, 'every year'],
-  [/\bevery fortnight\b/g, 'every 2 weeks'],
-  [/\bevery half(?: an |[ -])hour\b/g, 'every 30 minutes'],
-  [/\bevery other\b/g, 'every 2'],
-  [/\b(?:work(?:ing)?|business|week) ?days?\b/g, 'weekday'],
-  [/\b(?:at )?the (?:start|beginning) of\b/g, 'the 1st of'],
-  [/\b(?:at )?the end of\b/g, 'the last day of'],
-  [/\b(?:12 )?(?:noon|midday)\b/g, '12:00'],
-  [/\bmidnight\b/g, '00:00'],
-  [/ o['’]?clock\b/g, ''],
-  [/(?<=\d) ?mins?\b/g, ' minutes'],
-  [/(?<=every \d+) ?(?:h|hrs?)\b/g, ' hours'],
-]
 
 const listOf = (item: string): string => `${item}(?: , ${item})*`
-const DAY_NAME = '(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\\b'
 const DAY_SPAN = `(?:weekday|weekends?|${DAY_NAME}(?:(?: to | through | ?[-–] ?)${DAY_NAME})?)`
 const MONTH_NAME = `(${MONTHS.map((name) => `${name}|${name.slice(0, 3)}`.toLowerCase()).join('|')}|sept)`
 const PLACE = '(?:\\d\\d?(?:st|nd|rd|th)|last)'
 const PLACES = `${PLACE}(?: , (?:the )?${PLACE})*`
 const TIME = '\\d\\d?(?:[:.]\\d\\d)?(?: ?[ap]m)?(?= )'
-const CLEAR_TIME = '\\d\\d?(?:(?::\\d\\d)(?: ?[ap]m)?|(?:\\.\\d\\d)? ?[ap]m)(?= )'
+/** A time even with no "at" before it. "On 15.03" is a date. */
+const CLEAR_TIME = '(?:\\d\\d?:\\d\\d(?: ?[ap]m)?|\\d\\d?(?:\\.\\d\\d)? ?[ap]m|(?<!(?:on|the) )\\d\\d?\\.\\d\\d)(?= )'
 
 function refuse(why: string): never {
   throw new Refusal('invalid_input', `${why} ${EXAMPLES}`)
@@ -62,13 +40,7 @@ class Words {
   #rest: string
 
   constructor(typed: string) {
-    const inDigits = oneLine(typed.normalize('NFKC'))
-      .toLowerCase()
-      .replaceAll(/[a-z]+/g, (word) => {
-        if (NUMBERS.includes(word)) return String(NUMBERS.indexOf(word) + 1)
-        return ORDINALS.includes(word) ? ordinal(ORDINALS.indexOf(word) + 1) : word
-      })
-    this.#rest = ` ${SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), inDigits)} `
+    this.#rest = ` ${respelled(typed)} `
   }
 
   /** The groups of the first match. It leaves a mark, so that what stood on either side of it does not join up. */
@@ -104,12 +76,16 @@ function clockTime(written: string, partOfDay: string | undefined): string {
 function takeTimes(words: Words, partOfDay: string | undefined): string[] | null {
   // After a comma, a bare number is another time only if nothing makes it a day, as in "at 8, 3 March".
   const more = `(?: , (?:at )?${TIME}(?! ${MONTH_NAME} ))*`
-  const [list] = words.take(`(?:at|@) (${TIME}${more})`) ?? words.take(`(${listOf(CLEAR_TIME)})`) ?? []
+  const [list] = words.take(`at (${TIME}${more})`) ?? words.take(`(${listOf(CLEAR_TIME)})`) ?? []
   if (list === undefined) return null
   const written = list.replaceAll('at ', '').split(' , ')
-  if (list.endsWith('pm') && written.some((time) => /^[1-9]\d?(?:[:.]\d\d)?$/.test(time) && parseInt(time) < 12))
-    throw new Refusal('invalid_input', 'Say am or pm after each time.')
-  const times = [...new Set(written.map((time) => clockTime(time, partOfDay)))].toSorted()
+  const inOrder = written.map((time) => clockTime(time, partOfDay))
+  // The 7 of "at 7 and 9pm" may be in the evening, and so may that of "at 9 and 7".
+  const isUnclear = (time: string, index: number): boolean =>
+    /^(?:[1-9]|1[01])(?:[:.]\d\d)?$/.test(time) &&
+    (list.endsWith('pm') || (inOrder[index] ?? '') <= (inOrder[index - 1] ?? ''))
+  if (written.some(isUnclear)) throw new Refusal('invalid_input', 'Say am or pm after each time.')
+  const times = [...new Set(inOrder)].toSorted()
   const minutes = times.map((time) => Date.parse(`1970-01-01T${time}Z`) / MINUTE)
   assertApart(
     Math.min(...minutes.map((each, index) => (minutes[index + 1] ?? (minutes[0] ?? 0) + MINUTES_A_DAY) - each)),
@@ -137,37 +113,48 @@ function placesIn(list: string, most: number): number[] {
 }
 
 function takePeriod(words: Words): { unit: Unit; every: number } | null {
-  // "Every 2nd day of the month" is a date, and "every day of the week" is every day.
-  const units = '(minute|hour|day(?! of (?:the|every) month)|week|month|year)s?(?: of the week)?'
-  const [every = '1', unit] =
-    words.take(`every (?:(\\d+)(?:nd|rd|th)? ?)?${units}`) ?? words.take('of (?:the|a) (\\d)?(month)') ?? []
+  // "Every 2nd day of the month" is a date.
+  const units = '(minute|hour|day(?! of (?:the|every) month)|week|month|year)s?'
+  const [every = '1', named] = words.take(`every (?:(\\d+)(?:nd|rd|th)? ?)?${units}`) ?? []
+  const unit = (named ?? 'month') === 'month' && words.take('of the month') ? 'month' : named
   return unit ? { unit: unit as Unit, every: Number(every) } : null
 }
 
+/** Such as "3 March", "March 3rd" or "the 1st and 15th of March". */
+function takeDatesOfYear(words: Words): Days | null {
+  const dates = `(${listOf('(?:the )?\\d\\d?(?:st|nd|rd|th)?')})`
+  const [name, list] =
+    words.take(`${dates}(?: of)? ${MONTH_NAME}`)?.toReversed() ?? words.take(`${MONTH_NAME} ${dates}`) ?? []
+  if (!name || !list) return null
+  const month = placeIn(MONTHS, name)
+  const places = sorted(list.match(/\d+/g)?.map(Number) ?? [])
+  const stray = places.find((day) => day < 1 || day > (LONGEST_MONTH[month] ?? 0))
+  if (stray !== undefined) refuse(`There is no ${stray} ${MONTHS[month]}.`)
+  return { month: month + 1, places }
+}
+
+/** Such as "the 1st and 15th", "the last Friday" or "the 2nd Sunday of May". */
+function takePlaces(words: Words, unit: Unit | undefined): Days | null {
+  const [inMonth] = unit === 'month' ? [] : (words.take(`(?:of|in)(?: every)? ${MONTH_NAME}`) ?? [])
+  const month = inMonth ? { month: placeIn(MONTHS, inMonth) + 1 } : {}
+  // With no month named, "every 2nd Monday" may be every other one, and "last Friday" and "every second" are no dates.
+  const [beforeWeekday, beforeDate] =
+    unit || inMonth ? ['', ''] : ['every (?![2-5]\\w\\w [a-z])', '(?:the |(?!2nd|last))']
+  const [which, span] = words.take(`${beforeWeekday}(${PLACES}) (weekday|${DAY_NAME})`) ?? []
+  if (which && span)
+    return { ...month, weekdays: weekdaysIn(span), places: placesIn(which, span === 'weekday' ? 20 : 4) }
+  const [dates] =
+    words.take(`${beforeDate}(${PLACES})(?! ${DAY_SPAN})(?: days?)?`) ??
+    (unit === 'month' ? words.take('(?:on|on the|day) (\\d\\d?)') : null) ??
+    []
+  if (dates) return { ...month, places: placesIn(dates, inMonth ? (LONGEST_MONTH[placeIn(MONTHS, inMonth)] ?? 0) : 31) }
+  return inMonth ? refuse('Say which day of that month.') : null
+}
+
 function takeDays(words: Words, unit: Unit | undefined): Days & { everyWeeks?: number } {
-  if (unit === 'month' || unit === 'year' || unit === undefined) {
-    const [name, day] =
-      words.take(`(\\d\\d?)(?:st|nd|rd|th)?(?: of)? ${MONTH_NAME}`)?.toReversed() ??
-      words.take(`${MONTH_NAME} (?:the )?(\\d\\d?)(?:st|nd|rd|th)?`) ??
-      []
-    if (name && day) {
-      const month = placeIn(MONTHS, name)
-      if (Number(day) < 1 || Number(day) > (LONGEST_MONTH[month] ?? 0)) refuse(`There is no ${day} ${MONTHS[month]}.`)
-      return { month: month + 1, places: [Number(day)] }
-    }
-    const [inMonth] = unit === 'month' ? [] : (words.take(`(?:of|in)(?: every)? ${MONTH_NAME}`) ?? [])
-    const month = inMonth ? { month: placeIn(MONTHS, inMonth) + 1 } : {}
-    const [which, span] = unit || inMonth ? (words.take(`(${PLACES}) (weekday|${DAY_NAME})`) ?? []) : []
-    if (which && span)
-      return { ...month, weekdays: weekdaysIn(span), places: placesIn(which, span === 'weekday' ? 20 : 4) }
-    const [dates] =
-      words.take(`${unit ? '' : 'the '}(${PLACES})(?! ${DAY_SPAN})(?: days?)?`) ??
-      (unit === 'month' ? words.take('(?:on|on the|day) (\\d\\d?)') : null) ??
-      []
-    if (dates)
-      return { ...month, places: placesIn(dates, inMonth ? (LONGEST_MONTH[placeIn(MONTHS, inMonth)] ?? 0) : 31) }
-    if (inMonth) refuse('Say which day of that month.')
-  }
+  const mayBeDates = unit === 'month' || unit === 'year' || unit === undefined
+  const dates = mayBeDates && (takeDatesOfYear(words) ?? takePlaces(words, unit))
+  if (dates) return dates
   const [everyWeeks, spans] =
     words.take(`${unit ? '(\\d)?' : '(?:every (\\d+) (?!weekday))?'}(${listOf(DAY_SPAN)})`) ?? []
   if (!spans) return {}
@@ -182,7 +169,8 @@ function unitOf({ month, places, weekdays }: Days): Unit | null {
 /** Throws a `Refusal` with examples unless every word is understood. The notes say what was filled in. */
 export function readSchedule(typed: string, zone: Zone, now: number): { schedule: Schedule; notes: string[] } {
   const words = new Words(typed)
-  const [partOfDay] = words.take('(?:in the |at )?(morning|afternoon|evening|night)s?') ?? []
+  const [partOfDay] = words.take(`(?:in the |at )?${PART_OF_DAY}`) ?? []
+  const isTwice = words.take('twice') !== null
   const givenTimes = takeTimes(words, partOfDay)
   const period = takePeriod(words)
   const { everyWeeks, ...days } = takeDays(words, period?.unit)
@@ -191,6 +179,14 @@ export function readSchedule(typed: string, zone: Zone, now: number): { schedule
   const unit = period?.unit ?? unitOf(days) ?? (isDaily ? 'day' : refuse('Say how often it repeats.'))
   const every = period?.every ?? everyWeeks ?? 1
   if (every < 1 || every > MOST[unit]) refuse(`It can repeat every 1 to ${MOST[unit]} ${unit}s.`)
+  if (isTwice && (unit === 'day' ? givenTimes : (days.places ?? days.weekdays))?.length !== 2)
+    refuse('Name both of the days or times.')
+  // "Friday night at 1am" is on a Saturday.
+  if (days.weekdays && (partOfDay === 'night' || /midnight/i.test(typed)) && givenTimes?.some((time) => time < '07:00'))
+    throw new Refusal(
+      'invalid_input',
+      'Is that the start of that day, or of the next? Write it like “Saturday at 00:00”.',
+    )
 
   const today = wallClock(now, zone).date
   if (unit === 'hour' || unit === 'minute') {
