@@ -63,13 +63,16 @@ describe('drafted limits', () => {
       ),
     ))
 
+  it('stay within what a limit can hold at the largest amount', () =>
+    expect(draftLimits('at most $100,000,000,000', NOW, 'UTC').limits.spendUnder.minor).toBe(1e13))
+
   it('are always ones that a job can be started with', () =>
     check(
       fc.property(
         fc.oneof(
           anyText,
           jumble(
-            'under|at most|$0|$180|$9,999,999|not|before|after|between|and|12am|00:00|23:59|13pm|noon|morning|evening|by|today|next week'.split(
+            'under|at most|$0|$180|$100,000,000,000|not|before|after|between|and|12am|00:00|23:59|13pm|noon|morning|evening|by|today|next week'.split(
               '|',
             ),
             ' ',

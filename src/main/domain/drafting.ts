@@ -1,7 +1,7 @@
 // Drafts limits from plain words, for a form that the person confirms. What is unclear becomes a note, not a limit.
 import type { Limits, Zone } from '../../../schemas/types.generated.ts'
 import { formatMoney, wallClock } from '../../../schemas/values.ts'
-import { findAmounts } from './money.ts'
+import { findAmounts, MAX_MINOR } from './money.ts'
 import { addDays } from './time.ts'
 
 type Hours = NonNullable<Limits['timeOfDay']>
@@ -60,7 +60,7 @@ function readBudget(objective: string, words: string): Reading<Limits['spendUnde
       note: `${mentioned ? 'Your budget was not clear' : 'No budget was named'}. Nothing can be spent without one.`,
     }
   }
-  if (budgets.some(({ strict }) => strict)) return { limit: budget.money }
+  if (budgets.some(({ strict }) => strict) || budget.money.minor === MAX_MINOR) return { limit: budget.money }
   const limit = { ...budget.money, minor: budget.money.minor + 1 }
   return {
     limit,

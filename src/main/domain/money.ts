@@ -8,7 +8,7 @@ import { clip, oneLine } from './text.ts'
 export type DecimalMark = '.' | ','
 
 /** The most that the Money schema allows. */
-const MAX_MINOR = 10_000_000_000_000
+export const MAX_MINOR = 10_000_000_000_000
 const MAX_LENGTH = 60
 
 /** What stands before the number, the number, "139.-" for no cents, and what stands after. */
