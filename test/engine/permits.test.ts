@@ -126,7 +126,7 @@ it('the exports show what was asked and answered, as text', async () => {
   expect((await exported(t, 'hacp')).text).toMatch(
     /page at a.example[^]*permitted read[^]*page at b.example[^]*without it/,
   )
-  for (const format of ['json', 'html'] as const) {
+  for (const format of ['json', 'html', 'hacp'] as const) {
     const { text } = await exported(t, format)
     for (const address of [`https://${A}?q=%3Cb%3E`, `https://${B}`]) expect(text, format).toContain(address)
     if (format === 'html') expect(text).not.toContain('?q=<b>')

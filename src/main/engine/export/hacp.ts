@@ -57,12 +57,15 @@ function findingRecord({ history }: ExportedJob, request: T.DecisionRequest, pac
     ...request.warnings,
     ...actions.flatMap(({ warnings, description }) => [...warnings, description.irreversible ?? '']),
   ]
+  const asked = request.kind === 'question' ? `The agent asks: ${request.question}` : request.question
   return record('review-finding', {
     findingId: request.id,
     packetId: request.packetId,
     packetDigest: packet.digest,
     severity: 'medium',
-    summary: text(request.kind === 'question' ? `The agent asks: ${request.question}` : request.question),
+    summary: text(
+      [asked, ...(request.permit?.fields.map(({ label, value }) => `${label}: ${value}`) ?? [])].join('\n'),
+    ),
     affectedSurfaces: set(
       request.options.flatMap((option) => option.actions.map((action) => `option ${option.id}: ${scopeOf(action)}`)),
       `who-decides://job/${request.jobId}`,
