@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it, vi } from 'vitest'
+import Database from 'better-sqlite3'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { DAY, HOUR, MINUTE } from '../../src/main/domain/time.ts'
 import { RoutinesTable } from '../../src/main/store/routines.ts'
 import { announcing } from '../desktop/announcing.ts'
@@ -100,6 +101,39 @@ describe('a routine on a schedule', () => {
     for (const method of ['routines.pause', 'routines.resume']) await t.ask(method, { routineId: routine.id })
     t.clock.advance(3 * HOUR)
     expect(await t.settled(routine)).toHaveLength(1)
+  })
+
+  it('does not wait for years after a clock that was far ahead is put right', async () => {
+    const { t } = await repeating()
+    const routine = await t.add(DAILY)
+    await t.restart(() => t.clock.jump(3650 * DAY))
+    await t.reach(routine, 'nothing_to_do')
+    await t.restart(() => t.clock.jump(-3650 * DAY))
+    await t.settled(routine)
+    t.clock.advance(HOUR)
+    await t.reach(routine, 'nothing_to_do', 'nothing_to_do')
+  })
+
+  it('repeats no run after the clock has been decades behind', async () => {
+    const { t } = await repeating()
+    const routine = await t.add(DAILY)
+    t.clock.advance(HOUR)
+    await t.reach(routine, 'nothing_to_do')
+    for (const days of [-10_000, 10_000]) {
+      await t.restart(() => t.clock.jump(days * DAY))
+      expect(await t.settled(routine)).toHaveLength(1)
+    }
+  })
+
+  it('goes on after its last run was archived and erased', async () => {
+    const { t } = await repeating()
+    const routine = await t.add(DAILY)
+    t.clock.advance(HOUR)
+    const jobId = (await t.reach(routine, 'nothing_to_do')).job.id
+    await t.ask('jobs.archive', { jobId, archived: true })
+    await t.ask('jobs.erase', { jobId })
+    t.clock.advance(DAY)
+    await t.reach(routine, 'nothing_to_do', 'nothing_to_do')
   })
 
   it('makes the run and moves on together or not at all', async () => {
@@ -252,6 +286,19 @@ describe('the person', () => {
     t.clock.advance(DAY)
     expect(await t.ask('jobs.resume', {})).toEqual([])
     await expect(t.ask('routines.run', { routineId: routine.id })).rejects.toThrow('There is no routine')
+  })
+
+  it('is told what to do if a reader keeps a removed routine in the journal', async () => {
+    const { t } = await repeating()
+    const routine = await t.add(DAILY)
+    const reader = new Database(join(t.folder, 'who-decides.db'), { readonly: true })
+    onTestFinished(() => void reader.close())
+    reader.exec('BEGIN; SELECT * FROM routines')
+    // It would wait half a minute for the reader.
+    const hurried = vi.spyOn(performance, 'now').mockImplementation(() => process.uptime() * 100_000)
+    onTestFinished(() => hurried.mockRestore())
+    await expect(t.ask('routines.remove', { routineId: routine.id })).rejects.toThrow(/^It is erased.*Restart Who/)
+    expect(await t.ask('routines.list', {})).toEqual([])
   })
 
   it('is notified of a run that has something to decide, and of no other', async () => {

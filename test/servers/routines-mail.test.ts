@@ -115,6 +115,28 @@ describe('a routine that a mail starts', () => {
     expect(await subjects(routine)).toEqual(['Invoice 1', 'Invoice 2', 'Invoice 3'])
   })
 
+  it.each([
+    ['ahead', 400],
+    ['behind', -400],
+  ])('starts no second run for a mail after the clock has been far %s', async (_, days) => {
+    const { t, add, arrive, subjects } = await watching()
+    const routine = await add()
+    await arrive('Invoice 1')
+    await t.reach(routine, DONE)
+    await t.restart(() => t.clock.jump(60 * DAY))
+    await arrive('Invoice 2')
+    await t.reach(routine, DONE, DONE)
+    await t.restart(() => t.clock.jump(2 * DAY))
+    await t.settled(routine)
+    for (const jump of [days, -days]) {
+      await t.restart(() => t.clock.jump(jump * DAY))
+      expect(await t.settled(routine)).toHaveLength(2)
+    }
+    await arrive('Invoice 3')
+    await t.reach(routine, DONE, DONE, DONE)
+    expect(await subjects(routine)).toEqual(['Invoice 1', 'Invoice 2', 'Invoice 3'])
+  })
+
   it('starts none for the app’s own mail, however it comes back, nor for bounces and automatic replies', async () => {
     const send = { kind: 'mail.send', input: { to: ME, subject: 'Invoice noted', body: 'It is noted.' } }
     const { t, model, servers, add, arrive, file, subjects } = await watching((call) =>

@@ -3,7 +3,7 @@ import type * as T from '../../../schemas/types.generated.ts'
 import { formatTime, wallClock } from '../../../schemas/values.ts'
 import type { JobState } from '../../../schemas/views.ts'
 import { Refusal } from './refusal.ts'
-import { durationInWords, MINUTES_A_DAY } from './schedule.ts'
+import { durationInWords, MINUTES_A_DAY, nextRun } from './schedule.ts'
 import { count } from './text.ts'
 import { addDays, DAY, instant, MINUTE } from './time.ts'
 
@@ -78,4 +78,16 @@ export function occasionOf({ routine, zone }: T.TaskPacket): string | null {
   ]
     .filter(Boolean)
     .join(' ')
+}
+
+/** A clock that was days or years ahead has left `dueAt` there. Null if it stands. */
+export function dueByThisClock(
+  { schedule, authority: { zone } }: T.Routine,
+  dueAt: number,
+  now: number,
+): number | null {
+  if (!schedule || dueAt <= nextRun(schedule, zone, now + DAY)) return null
+  // The first run is at most a year after the routine was made. Before that, it is this clock that is wrong.
+  const first = Date.parse(schedule.minutes === undefined ? schedule.first : schedule.from)
+  return now < first - 367 * DAY ? null : nextRun(schedule, zone, now)
 }

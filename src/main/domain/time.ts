@@ -15,11 +15,18 @@ export interface Clock {
   at: (time: number, callback: () => void) => () => void
 }
 
+/** Timers stand still while the machine sleeps, and nothing tells the console of that, or anyone of a clock set forward. */
+const LONGEST_TIMER = 5 * MINUTE
+
 export const systemClock: Clock = {
   now: () => Date.now(),
   at(time, callback) {
-    // Node fires a longer timer at once.
-    const timer = setTimeout(callback, Math.min(Math.max(0, time - Date.now()), 2 ** 31 - 1))
+    let timer: ReturnType<typeof setTimeout>
+    const wait = (): void => {
+      const left = Math.max(0, time - Date.now())
+      timer = left > LONGEST_TIMER ? setTimeout(wait, LONGEST_TIMER) : setTimeout(callback, left)
+    }
+    wait()
     return () => clearTimeout(timer)
   },
 }

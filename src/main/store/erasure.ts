@@ -37,8 +37,8 @@ export async function scrub(db: Database, signal: AbortSignal): Promise<void> {
     if (signal.aborted || performance.now() > giveUpAt)
       throw new Refusal(
         'storage_failed',
-        "The job is erased, but the database's journal still holds a copy, because something else is reading it. " +
-          'Erase the job again when that has finished, or restart Who Decides.',
+        "It is erased, but the database's journal still holds a copy, because something else is reading it. " +
+          'Restart Who Decides when that has finished.',
       )
     await sleep(50)
   }

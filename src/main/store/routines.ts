@@ -186,6 +186,11 @@ export class RoutinesTable {
     return new Map(this.#db.all<{ identity: string; at: number | null }>(sql, id).map((row) => [row.identity, row.at]))
   }
 
+  lastArrival(id: Id): number | null {
+    const sql = 'SELECT max(arrived_at) AS at FROM routine_arrivals WHERE routine_id = ?'
+    return this.#db.get<{ at: number | null }>(sql, id)?.at ?? null
+  }
+
   /** Call in the transaction that makes the job. */
   addRun(id: Id, jobId: Id, movedOn: RoutineChange): void {
     this.update(id, movedOn)

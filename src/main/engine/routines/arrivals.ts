@@ -59,12 +59,16 @@ export async function unseenArrivals(parts: Parts, row: RoutineRow, cancel?: Abo
 }
 
 /** Moves on the start of the next look, never past anything that waits. Null while it would gain less than a day. */
-export function caughtUp({ caughtUpTo }: RoutineRow, waiting: Arrival[], now: number): RoutineChange | null {
+export function caughtUp({ store }: Parts, row: RoutineRow, waiting: Arrival[], now: number): RoutineChange | null {
+  const { id, caughtUpTo, watchFrom } = row
   const upTo = Math.min(now, waiting[0] ? Date.parse(waiting[0].at) : now)
   const isFarOn = upTo - (caughtUpTo ?? 0) >= DAY
   // Something old has only just been found, and must not drop out of sight while it waits.
   const isFarBack = waiting.length > 0 && (caughtUpTo ?? 0) - upTo >= DAY
-  return isFarOn || isFarBack ? { caughtUpTo: upTo, forgetBefore: upTo - LOOK_BACK - REMEMBERED_FOR } : null
+  if (!isFarOn && !isFarBack) return null
+  // By the server's clock too, since this one may be wrong. What is forgotten is never looked at again.
+  const forgetBefore = Math.min(upTo, store.routines.lastArrival(id) ?? 0) - LOOK_BACK - REMEMBERED_FOR
+  return { caughtUpTo: upTo, forgetBefore, watchFrom: Math.max(watchFrom ?? 0, forgetBefore) }
 }
 
 /** When the rate next allows a run, or null if it does now. */

@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import { messageOf } from '../../domain/refusal.ts'
+import { dueByThisClock } from '../../domain/routine.ts'
 import { MINUTE } from '../../domain/time.ts'
 import type { Arrival, RoutineRow } from '../../store/routines.ts'
 import type { Parts } from '../parts.ts'
@@ -138,8 +139,14 @@ export class Starter extends EventEmitter<{ run: [jobId: Id] }> {
       waiting = await unseenArrivals(this.#parts, row, this.#closing.signal)
       row = this.#started ? this.#ready(id) : null
       if (!row || JSON.stringify([row.routine, row.watchFrom]) !== asked) return
-      const progress = caughtUp(row, waiting, askedAt)
+      const progress = caughtUp(this.#parts, row, waiting, askedAt)
       if (progress) store.routines.update(id, progress)
+    }
+    const dueAt = row.dueAt === null ? null : dueByThisClock(row.routine, row.dueAt, clock.now())
+    if (dueAt !== null) {
+      store.routines.update(id, { dueAt })
+      emit({ type: 'routines_changed' })
+      row = { ...row, dueAt }
     }
     const jobId = this.#startIfDue(row, waiting[0])
     if (jobId) {
