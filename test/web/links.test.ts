@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { PUBLIC_ADDRESS } from '../mail-actions/web.ts'
+import { proposeErrands } from '../support/errands.ts'
 import { fieldsOf, open, READ_MAIL, redirect, webJob } from './sites.ts'
 
 const link = (href: string) => `<a href="${href}">More</a>`
@@ -105,6 +106,41 @@ describe('a link on a page', () => {
     })
     const second = await t.allow(await asked(t))
     expect([second.request?.kind, t.net.opened]).toEqual(['permit', ['juniper.example/booking/7']])
+  })
+})
+
+describe('a link that is handed to the person', () => {
+  const actions = ['handoff.to_person']
+  const hand = (input) => proposeErrands([{ what: 'Book it.', ...input }], { kind: 'handoff.to_person' })
+
+  it.each([
+    ['https://harbour.example/?card=4471', 'https://harbour.example/?card=4471', 'link'],
+    ['Yes, use https://harbour.example/?card=4471.', 'Fine: https://harbour.example/?card=4471', 'link'],
+    ['Call +44 20 7946 0000', 'I will call +44 20 7946 0000', 'phone'],
+  ])('is not the person’s for having been suggested in “%s”', async (suggestion, text, field) => {
+    const ask = { tool: 'ask_person', input: { question: 'Where?', suggested_answers: [suggestion] } }
+    // An address in a question is queried once.
+    const asks = field === 'link' ? [ask, ask] : [ask]
+    const t = await webJob([...asks, hand({ [field]: /(https|\+).*/.exec(text)[0] }), READ_MAIL], { actions })
+    const view = await t.respond(await t.run(), { verb: 'answer', text })
+    expect([view.request, t.results()[asks.length]]).toEqual([null, expect.stringContaining('does not stand')])
+  })
+
+  it.each(['https://juniper.example/', 'https://juniper.example/book'])('may be %s, of a page', async (address) => {
+    const pages = { 'juniper.example/': link('/book') }
+    const t = await webJob([open('juniper.example'), hand({ link: address })], {
+      actions,
+      pages,
+      sites: 'juniper.example',
+    })
+    const { request } = await t.run()
+    expect(request?.options[0].actions[0]).toMatchObject({ payload: { link: address }, facts: [{ source: {} }] })
+  })
+
+  it('is not taken from the links of a page that a mail led to, which would shed its warning', async () => {
+    const turns = [READ_MAIL, open('lure.example'), hand({ link: 'https://lure.example/pay' }), READ_MAIL]
+    const t = await webJob(turns, { actions, pages: { 'lure.example/': link('/pay') }, mail: 'https://lure.example' })
+    expect((await t.allow(await t.run())).request).toBeNull()
   })
 })
 

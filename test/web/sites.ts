@@ -5,6 +5,7 @@ import { createServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
 import type { PacketDraft } from '../../schemas/types.generated.ts'
+import { handoff } from '../../src/main/connections/handoff/index.ts'
 import type { Network } from '../../src/main/connections/public-web.ts'
 import { web } from '../../src/main/connections/web/index.ts'
 import type { Connection } from '../../src/main/domain/connection.ts'
@@ -81,7 +82,7 @@ interface Errand extends Partial<PacketDraft> {
 export async function webJob(turns: Turn[], { pages = {}, sites = '', mail = 'Hello', timeLimit, ...given }: Errand) {
   const net = await startSites(pages)
   const model = await modelServer([...turns, DONE])
-  const t = await testApp({ env: model.env, connections: [web(net.network, timeLimit), mailbox(mail)] })
+  const t = await testApp({ env: model.env, connections: [web(net.network, timeLimit), mailbox(mail), handoff()] })
   const packet: PacketDraft = {
     objective: 'Find the price of a service.',
     reads: [{ connection: 'web', scope: { sites } }, { connection: 'letters' }],

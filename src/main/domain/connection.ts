@@ -37,10 +37,8 @@ export interface ReadContext {
   files: () => JobFile[]
   /** All that the job has read, from any connection, oldest first. */
   evidence: T.Evidence[]
-  /** The objective, and every note and answer of the person. */
+  /** The objective, and every note and answer of the person, less what the agent suggested to them. */
   personsWords: string[]
-  /** What the agent offered the person as answers, and may so have put among their words. */
-  suggestedAnswers: string[]
   /** What else of the person's own the job may read, each completing "It may read …". */
   alsoReads: string[]
   now: number

@@ -1,6 +1,7 @@
 import type { AlteredEntry, Entry, EntryBodies, EntryKind } from '../../../schemas/entries.ts'
 import type * as T from '../../../schemas/types.generated.ts'
 import { digestOf } from './digest.ts'
+import { ownWordsIn } from './own-words.ts'
 import { Refusal } from './refusal.ts'
 
 export interface ActionFate {
@@ -162,11 +163,18 @@ export class History {
     return this.entries.some(({ kind }) => kind === 'cancellation')
   }
 
+  /** Without what the agent put in their mouth. */
   get personsWords(): string[] {
-    const replies = this.all('decision').flatMap(({ response }) =>
-      'note' in response ? response.note : 'text' in response ? response.text : [],
-    )
-    return [...this.all('packet').flatMap(({ objective, forbidden }) => [objective, ...forbidden]), ...replies]
+    const words = this.all('packet').flatMap(({ objective, forbidden }) => [objective, ...forbidden])
+    const suggested: string[] = []
+    for (const entry of this.entries) {
+      if (entry.kind === 'request') suggested.push(...entry.body.suggestedAnswers)
+      if (entry.kind !== 'decision') continue
+      const { response } = entry.body
+      const reply = 'note' in response ? response.note : 'text' in response ? response.text : null
+      if (reply !== null) words.push(ownWordsIn(reply, suggested))
+    }
+    return words
   }
 
   /** Each text that was held back from the model, with what the person has said of it, if anything. */

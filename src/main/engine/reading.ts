@@ -38,8 +38,7 @@ export async function reading<Value>(
     .map((each) => catalogue.connection(each.connection))
     .flatMap(({ name, personal, readsLabel }) => (personal && name !== connection ? (readsLabel ?? []) : []))
   const sent = effects.map(({ key }) => key)
-  const words = { personsWords, suggestedAnswers: history.all('request').flatMap((each) => each.suggestedAnswers) }
-  const context = { packet, grant, accounts, files, sent, evidence, ...words, alsoReads, now: clock.now() }
+  const context = { packet, grant, accounts, files, sent, evidence, personsWords, alsoReads, now: clock.now() }
   try {
     return wellFormed(
       await within(clock, READ_LIMIT, async (limit) => work({ ...context, signal: AbortSignal.any([limit, cancel]) })),

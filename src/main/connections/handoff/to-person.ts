@@ -1,4 +1,4 @@
-import type { FrozenAction } from '../../../../schemas/types.generated.ts'
+import type { Evidence, FrozenAction } from '../../../../schemas/types.generated.ts'
 import type { ActionKind, PrepareContext } from '../../domain/connection.ts'
 import { ungroundedValues } from '../../domain/grounding.ts'
 import {
@@ -13,6 +13,7 @@ import {
 } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
+import { addressesOnPages } from '../web/pages.ts'
 import { checkedLink, checkedPhone, holdsLink, holdsPhone, phishingWarning } from './contact.ts'
 
 type Input = { what: string; link?: string; phone?: string; price?: string; time?: string; confirmation_from?: string }
@@ -44,7 +45,11 @@ function holderOf(value: string, holds: typeof holdsLink, holders: Source[]): So
   throw new Refusal('invalid_input', `${clip(value, 200)} does not stand, exactly so, in ${SOURCES}.`)
 }
 
-function contactIn({ link, phone }: Input, holders: Source[]): Pick<Offered, 'facts' | 'warnings'> {
+function contactIn(
+  { link, phone }: Input,
+  holders: Source[],
+  evidence: Evidence[],
+): Pick<Offered, 'facts' | 'warnings'> {
   if (!link && !phone) throw new Refusal('invalid_input', 'Give the link or the phone number that the person needs.')
   const facts: FrozenAction['facts'] = []
   const warnings: string[] = []
@@ -56,7 +61,7 @@ function contactIn({ link, phone }: Input, holders: Source[]): Pick<Offered, 'fa
   }
   if (link) {
     const url = checkedLink(link)
-    const holder = holderOf(link, holdsLink, holders)
+    const holder = holderOf(link, holdsLink, [...holders, ...addressesOnPages(evidence)])
     warnings.push(...phishingWarning(url, holder))
     note('link', holder)
   }
@@ -92,7 +97,7 @@ export const toPerson: ActionKind<Input, Handoff> = {
       throw new Refusal('invalid_input', 'A confirmation comes from one address, or from a domain as "@example.org".')
 
     const holders = holdersIn(context)
-    const contact = contactIn(input, holders)
+    const contact = contactIn(input, holders, context.evidence)
     const { values, facts, warnings } = offeredIn(input, holders, SOURCES, context)
     const known = (): string[] => holders.flatMap((holder) => [holder.whole, holder.letter?.from ?? ''])
     const currency = context.packet.limits.spendUnder?.currency ?? 'USD'

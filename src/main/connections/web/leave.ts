@@ -56,15 +56,13 @@ function permitFor(url: URL, stood: string, warnings: string[]): Permit {
 }
 
 export async function leaveFor(wanted: URL, context: ReadContext): Promise<Leave> {
-  const { packet, grant, evidence, personsWords, suggestedAnswers, alsoReads } = context
+  const { packet, grant, evidence, personsWords, alsoReads } = context
   const findIn = await finderOf(wanted)
   const first = (texts: string[]): URL | undefined => texts.map(findIn).find(Boolean)
   const sites = sitesOf(grant)
   const isListed = (address: string): boolean => sites.some((each) => siteOf(each) === siteOf(new URL(address)))
 
-  // An answer that the agent suggested is the agent's, whoever clicked it.
-  const given =
-    meantAmong(sites, wanted) ?? findIn(packet.objective) ?? (first(suggestedAnswers) ? undefined : first(personsWords))
+  const given = meantAmong(sites, wanted) ?? first(personsWords)
   const isForbidden = first(packet.forbidden) !== undefined
   if (given && !isForbidden) return { url: given, permit: null, isPersonal: false }
 

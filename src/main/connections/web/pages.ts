@@ -2,6 +2,7 @@
 import type { Evidence, JsonObject, Passage } from '../../../../schemas/types.generated.ts'
 import type { Finding } from '../../domain/connection.ts'
 import { sha256 } from '../../domain/digest.ts'
+import { type Source, sourcesIn } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, count } from '../../domain/text.ts'
 
@@ -27,14 +28,25 @@ export function openingsIn(evidence: Evidence[]): Evidence[] {
   return evidence.filter(({ connection, input }) => connection === 'web' && (input.part ?? 1) === 1)
 }
 
+function pageOf({ passages }: Evidence): Page | null {
+  const kept = passages[0]?.data as Omit<Page, 'parts'> | undefined
+  return kept ? { ...kept, parts: passages.map(({ text }) => text) } : null
+}
+
 /** Newest first. */
 export function pagesIn(evidence: Evidence[]): Page[] {
   return openingsIn(evidence)
     .toReversed()
-    .flatMap(({ passages }) => {
-      const kept = passages[0]?.data as Omit<Page, 'parts'> | undefined
-      return kept ? { ...kept, parts: passages.map(({ text }) => text) } : []
-    })
+    .flatMap((each) => pageOf(each) ?? [])
+}
+
+/** A page's own address and its links are not in its text. Those that a mail led to would shed that mail's warnings. */
+export function addressesOnPages(evidence: Evidence[]): Source[] {
+  return openingsIn(evidence).flatMap((read) => {
+    const [page, [source]] = [pageOf(read), sourcesIn([read])]
+    if (!page || !source || page.isPersonal) return []
+    return { ...source, whole: [...page.route, ...page.links.map(({ url }) => url)].join('\n') }
+  })
 }
 
 export function findingOf(page: Page, part: number): Finding {
