@@ -23,14 +23,20 @@ async function time(name: string, work: () => Promise<unknown>, runs: number): P
   await setTimeout(5)
   const times: number[] = []
   let refusal = ''
+  const before = process.threadCpuUsage()
   for (let run = 0; run < runs; run++) {
     const start = performance.now()
     await work().catch((error: unknown) => (refusal = messageOf(error)))
     times.push(performance.now() - start)
   }
   delay.disable()
+  // On a busy machine the thread also waits for a core, which its own work does not show.
+  const { user, system } = process.threadCpuUsage(before)
+  const worked = ((user + system) / 1000 / runs).toFixed(0)
   const median = times.toSorted((a, b) => a - b)[runs >> 1] ?? 0
-  console.log(`${name}: ${median.toFixed(0)} ms, held up ${(delay.max / 1e6).toFixed(0)} ms. ${refusal}`)
+  console.log(
+    `${name}: ${median.toFixed(0)} ms, held up ${(delay.max / 1e6).toFixed(0)} ms, worked ${worked} ms. ${refusal}`,
+  )
 }
 
 console.log(`${cpus().length} cores, ${cpus()[0]?.model}, Node ${process.version}`)

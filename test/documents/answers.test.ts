@@ -39,6 +39,15 @@ describe('a job that ends with an answer', () => {
     expect(entriesOf(view, 'evidence')[0]!.passages[0]!.place).toBe('rows 2, 6, 9, 11')
   })
 
+  it('says what to do with a PDF that it can’t sum, whatever the agent says', async () => {
+    const call = { tool: 'find_recurring', input: { files: ['card.pdf'] } }
+    const { view } = await readyMade('subscriptions', { 'card.pdf': pdfOf(['03/04 Tunes 4.50']) }, [
+      call,
+      answer('None.'),
+    ])
+    expect(view.report!.headline).toMatch(/no figure.*“card.pdf” can't be summed.*Download it from the bank as CSV/s)
+  })
+
   it('compares quotes, and says which it could not read', async () => {
     const files = {
       'north.pdf': pdfOf(['Roof repair', 'Labour $1,200.00\nScaffold, per day $80\nDiscount -$50']),
@@ -62,6 +71,23 @@ describe('a job that ends with an answer', () => {
       '• south.txt: $1,349.50 (lowest)\n• north.pdf: $1,390 = $1,200 + 3 × $80 − $50 ($40.50 more)',
     )
     expect(view.report!.headline).toContain('scan.pdf: It holds no text')
+  })
+
+  it('adds a tax that a quote gives only as a rate, and no rate that it does not give', async () => {
+    const files = { 'net.txt': '£999.99 plus VAT at 17.5%', 'gross.txt': '£1,100 with VAT' }
+    const adding = (plus_percent: number) => ({
+      tool: 'add_amounts',
+      input: {
+        sums: [
+          { in: 'net.txt', amounts: [{ amount: '£999.99' }], plus_percent },
+          { in: 'gross.txt', amounts: [{ amount: '£1,100' }] },
+        ],
+      },
+    })
+    const reading = { tools: Object.keys(files).map((file) => ({ tool: 'read_file', input: { file } })) }
+    const { view, model } = await readyMade('compare', files, [reading, adding(5), adding(17.5), DONE])
+    expect(model.calls[2]!.toolResults.at(-1)!.text).toContain('5% does not stand')
+    expect(view.report!.headline).toContain('£1,100 (lowest)\n• net.txt: £1,174.99 = £999.99, plus 17.5% (£74.99 more)')
   })
 
   it('queries an amount that the agent made up, and then warns of it', async () => {

@@ -260,7 +260,7 @@ describe('the export of a bank', () => {
     expect(entries.map(({ minor }) => minor)).toEqual([500, 500, 500, -900])
   })
 
-  it('a card whose credits are listed with a minus in a column of their own, among refunds', async () => {
+  it('a card whose credits have a minus in a column of their own', async () => {
     const content = 'Date,Description,Debit,Credit\n2026-03-04,A,4.50,\n2026-03-05,B,,-9.00\n2026-03-06,C,,-2.00'
     expect((await read(content)).entries.map(({ minor }) => minor)).toEqual([-450, 900, 200])
   })
@@ -268,8 +268,10 @@ describe('the export of a bank', () => {
   it('counts a fee that is charged on top', async () => {
     const content = `Type,Started Date,Description,Amount,Fee,Currency,State
 Charge,2026-03-04 09:10:11,Premium plan fee,0.00,7.99,EUR,COMPLETED
-Card Payment,2026-03-05 09:10:11,Shop,-10.00,0.10,EUR,COMPLETED`
-    expect((await read(content)).entries.map(({ minor }) => minor)).toEqual([-799, -1010])
+Card Payment,2026-03-05 09:10:11,Shop,-10.00,0.10,EUR,COMPLETED
+Card Payment,2026-03-06 09:10:11,Kiosk,,0.00,EUR,COMPLETED`
+    const { entries, unread } = await read(content)
+    expect([entries.map(({ minor }) => minor), unread]).toMatchObject([[-799, -1010], [{ row: 4 }]])
   })
 
   it('in lakhs and in yen', async () => {

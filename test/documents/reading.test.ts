@@ -40,6 +40,13 @@ describe('reading', () => {
     expect((await told('read_file', { file: 'a.ics' })).text).toContain('Starts: Tue 5 Jan 2027, 12:00')
   })
 
+  it('says that it has not read what is attached to a mail', async () => {
+    const parts = ['text/plain\n\nSee the quote.', 'application/pdf; name=quote.pdf\n\n%PDF-']
+    const body = parts.map((part) => `--b\nContent-Type: ${part}\n`).join('')
+    const { told } = await desk({ 'a.eml': `Content-Type: multipart/mixed; boundary=b\n\n${body}--b--` })
+    expect((await told('read_file', { file: 'a.eml' })).warnings).toEqual([expect.stringContaining('quote.pdf')])
+  })
+
   it('pages through long files with nothing twice or missing', async () => {
     const marks = Array.from({ length: 160 }, (_, index) => `mark${index}`)
     const events = marks.map((mark) => `BEGIN:VEVENT\r\nSUMMARY:${mark}\r\nEND:VEVENT\r\n`)
@@ -200,6 +207,10 @@ describe('an amount that the model points to', () => {
     ['Total 1 428,00 €', '€1428', '142800 EUR'],
     ['Prices in CAD. Total $90', '$90', '9000 CAD'],
     ['Total 90.50', '90.50', '9050 XXX'],
+    ['Pose 1 200,00\nTotal 1 440,00 €', '1 200,00', '120000 EUR'],
+    ['Tiles 2 150,00\nTotal 300,00 €', '150,00', '15000 EUR'],
+    ['Labour (about $50)', '$50', '5000 USD'],
+    ['Total CHF 139.-', 'CHF 139', '13900 CHF'],
   ])('is found in %j', (text, amount, found) => expect(at(text, amount)).toEqual([found]))
 
   it.each([
@@ -209,6 +220,9 @@ describe('an amount that the model points to', () => {
     ['On 2027-01-15', ['15']],
     ['Total $139', ['$139', '$139']],
     ['Discount -$50', ['$50']],
+    ['Discount $-50', ['$50']],
+    ['Rabatt 50,00- €', ['50,00']],
+    ['Rabatt –50,00 €', ['50,00']],
   ])('is not found in %j', (text, amounts) => expect(() => at(text, ...amounts)).toThrow('a.pdf'))
 
   it('is never added to or ranked against another currency, or taken from what was not read', async () => {

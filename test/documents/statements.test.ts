@@ -66,7 +66,6 @@ describe('a statement as banks export it', () => {
     ['no column of dates', 'Name,Age\nA,3'],
     ['lists no entries', 'Date,Name,Amount'],
     ['is empty', '\n'],
-    ['Export the statement as CSV', '%PDF-1.4'],
     ['more than 1000 columns', ','.repeat(2000)],
   ])('is refused with its cause: %s', async (cause, content) => {
     await expect(read(content)).rejects.toMatchObject({

@@ -9,7 +9,7 @@ import { FILE_INPUT } from './grant.ts'
 import { fileRead } from './holder.ts'
 import type { Located, Pointer } from './locate.ts'
 
-type Input = { sums: { in: string; amounts: Pointer[] }[] }
+type Input = { sums: { in: string; amounts: Pointer[]; plus_percent?: number }[] }
 type Total = Money & { label: string; working: string; passage: Passage }
 
 /** Each part once, however often it was read. Figures that code worked out are not a source. */
@@ -23,16 +23,18 @@ function partsOf(source: string, evidence: Evidence[]): Passage[] {
   return [...new Map(parts.map((part) => [part.id + part.text, part])).values()]
 }
 
-function totalOf(label: string, amounts: Located[], index: number): Total {
+function totalOf(label: string, amounts: Located[], percent: number, index: number): Total {
   const [currency = '', other] = new Set(amounts.map((amount) => amount.currency))
   if (other)
     throw new Refusal('invalid_input', `${quote(label)}: ${currency} and ${other} can't be added. Sum each apart.`)
-  const minor = sum(amounts.map(({ minor: each, times = 1, subtract }) => each * times * (subtract ? -1 : 1)))
+  const net = sum(amounts.map(({ minor: each, times = 1, subtract }) => each * times * (subtract ? -1 : 1)))
+  // In millionths, so that a half is exact, and goes up.
+  const minor = sum([net, Number((BigInt(net) * BigInt(Math.round(percent * 10_000)) + 500_000n) / 1_000_000n)])
   const terms = amounts.map(
     ({ minor: each, times = 1, subtract }) =>
       `${subtract ? '−' : '+'} ${times > 1 ? `${times} × ` : ''}${figure(each, currency)}`,
   )
-  const steps = terms.join(' ').replace(/^\+ /, '')
+  const steps = terms.join(' ').replace(/^\+ /, '') + (percent > 0 ? `, plus ${percent}%` : '')
   const working = `${label}: ${figure(minor, currency)}${steps === figure(minor, currency) ? '' : ` = ${steps}`}`
   const place = clip([...new Set(amounts.map((amount) => amount.place))].filter(Boolean).join(', '), 200)
   const text = [working, ...amounts.map(({ line }) => line)].join('\n')
@@ -86,6 +88,7 @@ export const addAmounts: Read<Input> = {
                 required: ['amount'],
               },
             },
+            plus_percent: { type: 'number', minimum: 0, maximum: 100, description: 'A tax given only as a rate.' },
           },
           required: ['in', 'amounts'],
         },
@@ -96,17 +99,20 @@ export const addAmounts: Read<Input> = {
 
   async run({ sums }, { evidence, signal }) {
     const totals: Total[] = []
-    for (const [index, { in: source, amounts }] of sums.entries()) {
+    for (const [index, { in: source, amounts, plus_percent: percent = 0 }] of sums.entries()) {
       const parts = partsOf(source, evidence)
       const named = parts[0]?.data?.name ?? parts[0]?.letter?.head.from ?? source
       const located = await inBackground('documents', 'locate', [amounts, parts, source], signal)
-      totals.push(totalOf(clip(oneLine(typeof named === 'string' ? named : source), 60), located, index))
+      if (percent > 0 && !(await inBackground('documents', 'hasPercent', [percent, parts], signal)))
+        throw new Refusal('invalid_input', `${quote(source)}: ${percent}% does not stand in what was read of it.`)
+      totals.push(totalOf(clip(oneLine(typeof named === 'string' ? named : source), 60), located, percent, index))
     }
     const byCurrency = [...Map.groupBy(totals, ({ currency }) => currency)]
     const lines = byCurrency.flatMap(([currency, some]) => compared(currency, some))
     const warnings =
       byCurrency.length > 1 ? ['Sums in different currencies, or in none that is named, are not compared.'] : []
-    const summary = 'The agent picked these amounts. The app found each in its source, and did the sums.'
+    const summary =
+      'The agent picked these amounts, and how often each counts. The app found each in its source, and did the sums.'
     return {
       source: 'Worked out by the app',
       summary,

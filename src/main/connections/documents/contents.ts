@@ -12,7 +12,7 @@ import { proseExcerpt, tableExcerpt } from './text-excerpts.ts'
 const EVENTS_AT_ONCE = 8
 const EVENT = /^BEGIN:VEVENT\b.*?^END:VEVENT\b[ \t]*\r?\n?/gims
 
-async function textOfMail(bytes: Uint8Array): Promise<string> {
+async function mailExcerpt(bytes: Uint8Array, from: number): Promise<Excerpt> {
   const { default: PostalMime } = await import('postal-mime')
   const email = await PostalMime.parse(bytes, { forceRfc822Attachments: true }).catch((error: unknown) => {
     throw new Refusal('invalid_input', `It is damaged: ${clip(oneLine(messageOf(error)), 200)}`)
@@ -22,9 +22,16 @@ async function textOfMail(bytes: Uint8Array): Promise<string> {
     To: email.to?.flatMap(({ address }) => address ?? []).join(', '),
     Date: email.date,
     Subject: email.subject,
-    'Attached, and not shown': email.attachments.map(({ filename, mimeType }) => filename ?? mimeType).join(', '),
   }).flatMap(([label, value]) => (value ? `${label}: ${clip(oneLine(value), 500)}` : []))
-  return `${heading.join('\n')}\n\n${email.text?.trim() || (await textOfHtml(email.html ?? ''))}`
+  const read = proseExcerpt(
+    `${heading.join('\n')}\n\n${email.text?.trim() || (await textOfHtml(email.html ?? ''))}`,
+    from,
+  )
+  const attached = email.attachments
+    .filter(({ related }) => !related)
+    .map(({ filename, mimeType }) => filename ?? mimeType)
+  const note = `Its attachments were not read: ${clip(oneLine(attached.join(', ')), 500)}. Save them from it, and add them as files.`
+  return attached.length > 0 ? { ...read, notes: [...read.notes, note] } : read
 }
 
 async function calendarExcerpt(text: string, from: number, zone: Zone): Promise<Excerpt> {
@@ -43,7 +50,7 @@ async function calendarExcerpt(text: string, from: number, zone: Zone): Promise<
 export async function excerpt(document: Document, from: number, zone: Zone): Promise<Excerpt> {
   const kind = kindOf(document)
   if (kind === 'pdf') return (await import('./pdf.ts')).pdfExcerpt(document.bytes, from)
-  if (kind === 'mail') return proseExcerpt(await textOfMail(document.bytes), from)
+  if (kind === 'mail') return mailExcerpt(document.bytes, from)
   const { text, notes } = plainText(document.bytes)
   const read =
     kind === 'table'

@@ -16,6 +16,15 @@ export interface Excerpt {
   next: number | null
 }
 
+export type Unit = 'row' | 'page'
+
+/** "row 4", or "pages 1, 2". */
+export function placesNamed(unit: Unit, numbers: number[], most = 10): string {
+  const places = [...new Set(numbers)]
+  const more = places.length > most ? ` and ${(places.length - most).toLocaleString('en-US')} more` : ''
+  return `${unit}${places.length > 1 ? 's' : ''} ${places.slice(0, most).join(', ')}${more}`
+}
+
 export function noSuchPart(size: string): Refusal {
   return new Refusal('invalid_input', `It has only ${size}.`)
 }

@@ -22,9 +22,13 @@ type Kind = keyof typeof KINDS
 
 export const ENDINGS = Object.values(KINDS).flatMap((marks) => marks.filter((mark) => mark.startsWith('.')))
 
+export function isPdf(bytes: Uint8Array): boolean {
+  return /^\s*%PDF-/.test(String.fromCharCode(...bytes.subarray(0, 20)))
+}
+
 /** Throws a `Refusal` that says what to do, for a kind that can't be read. */
 export function kindOf({ name, type = '', bytes }: Document): Kind {
-  if (String.fromCharCode(...bytes.subarray(0, 5)) === '%PDF-') return 'pdf'
+  if (isPdf(bytes)) return 'pdf'
   const ending = endingOf(name)
   for (const mark of [ending, type]) {
     const kind = (Object.keys(KINDS) as Kind[]).find((each) => KINDS[each].includes(mark))

@@ -12,19 +12,24 @@ type Standing = Money & { place: string; line: string; isNegative: boolean }
 
 /** Not a piece of a date, a time, a code or a percentage. */
 const NUMBER = /(?<![\d.,:/]|\d-|\p{L}(?<![A-Z]{3}))\d+(?:[.,'’]\d+)*(?![.,]?\d|[:/-]\d| ?%)/gu
+/** "1 200,00" is one amount, or a quantity and its price, so both stand. */
+const SPACED = /(?<![\d.,:/])\d{1,3}(?:\p{Zs}\d{3})+(?:[.,]\d\d)?(?![.,]?\d)/gu
 /** Also the "-" of "-$50", but not a dash between words and a price. */
 const MINUS = /(?:^|[^\p{L}\d])[-−](?:\p{Sc}|[A-Z]{3} ?)?$/u
 
 function amountsIn(line: string, common: string, mark: DecimalMark | null): Omit<Standing, 'place' | 'line'>[] {
+  // Other ways of writing a minus become the one that `findAmounts` passes over.
   let rest = line
-  const named = findAmounts(line, common).map(({ text, money }) => {
+    .replaceAll(/(?<![\p{L}\d])–(?=[\d\p{Sc}])/gu, '-')
+    .replaceAll(/(?<![\d.,])(\d[\d.,]*[.,]\d\d)-(?! ?[\d\p{Sc}]*\d)/gu, '-$1')
+  const named = findAmounts(rest, common).map(({ text, money }) => {
     rest = rest.replace(
       new RegExp(`(?<![\\d.,])${text.replaceAll(/[^\p{L}\d]/gu, (sign) => `[${sign}]`)}(?![.,]?\\d)`, 'u'),
       ' ',
     )
     return { ...money, isNegative: false }
   })
-  const bare = [...rest.matchAll(NUMBER)].flatMap(({ 0: number, index }) => {
+  const bare = [...rest.matchAll(NUMBER), ...rest.matchAll(SPACED)].flatMap(({ 0: number, index }) => {
     const before = rest.slice(Math.max(0, index - 6), index)
     const sign =
       /\p{Sc}$/u.exec(before)?.[0] ??
@@ -37,6 +42,12 @@ function amountsIn(line: string, common: string, mark: DecimalMark | null): Omit
     }
   })
   return [...named, ...bare]
+}
+
+/** Whether a rate, as of a tax, stands in a document. */
+export function hasPercent(percent: number, parts: Passage[]): boolean {
+  const rates = parts.flatMap(({ text }) => text.match(/(?<![\d.,])\d{1,3}(?:[.,]\d{1,4})?(?=\p{Zs}?%)/gu) ?? [])
+  return rates.some((rate) => Number(rate.replace(',', '.')) === percent)
 }
 
 /** A bare number is in the document's currency, if it has just one. */

@@ -1,8 +1,8 @@
 import { inflateSync } from 'node:zlib'
-import { extractText, getDocumentProxy } from 'unpdf'
+import { extractText, extractTextItems, getDocumentProxy, type StructuredTextItem } from 'unpdf'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, count, oneLine } from '../../domain/text.ts'
-import { type Excerpt, EXCERPT_LENGTH, LONGEST_PART, noSuchPart } from './excerpt.ts'
+import { type Excerpt, EXCERPT_LENGTH, LONGEST_PART, noSuchPart, placesNamed } from './excerpt.ts'
 
 const MOST_PAGES = 2000
 const PAGES_AT_ONCE = 50
@@ -41,11 +41,11 @@ function refuseLong(): never {
   throw new Refusal('invalid_input', `It has more than ${count(MOST_PAGES, 'page')}.`)
 }
 
-function pagesNamed(pages: number[]): string {
-  return `page${pages.length > 1 ? 's' : ''} ${pages.join(', ')}`
-}
+const pagesNamed = (pages: number[]): string => placesNamed('page', pages, PAGES_AT_ONCE)
 
-export async function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excerpt> {
+type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>
+
+async function withPdf<Result>(bytes: Uint8Array, read: (pdf: Pdf) => Promise<Result>): Promise<Result> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   checkUnpacked(file)
   // The library takes seconds to count so many. An edited file also holds old copies of its pages.
@@ -53,8 +53,21 @@ export async function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excer
   // Left to itself, it passes over what it can't read, and an amount would be missing unnoticed.
   const pdf = await getDocumentProxy(bytes, { verbosity: 0, stopAtErrors: true }).catch(refuseUnopened)
   try {
+    if (pdf.numPages > MOST_PAGES) refuseLong()
+    return await read(pdf)
+  } finally {
+    await pdf.loadingTask.destroy()
+  }
+}
+
+/** For each page, its pieces of text and where they stand. */
+export function pdfPieces(bytes: Uint8Array): Promise<StructuredTextItem[][]> {
+  return withPdf(bytes, async (pdf) => (await extractTextItems(pdf).catch(refuseUnopened)).items)
+}
+
+export function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excerpt> {
+  return withPdf(bytes, async (pdf) => {
     const { numPages } = pdf
-    if (numPages > MOST_PAGES) refuseLong()
     const size = count(numPages, 'page')
     if (from > numPages) throw noSuchPart(size)
     const parts: Excerpt['parts'] = []
@@ -75,7 +88,5 @@ export async function pdfExcerpt(bytes: Uint8Array, from: number): Promise<Excer
       cut.length > 0 && `Only the first ${count(LONGEST_PART, 'character')} of ${pagesNamed(cut)} were read.`,
     ].filter((note) => note !== false)
     return { size, parts, notes, next: page <= numPages ? page : null }
-  } finally {
-    await pdf.loadingTask.destroy()
-  }
+  })
 }

@@ -135,7 +135,7 @@ export function amountReader(
     const stated = name ? (currencyNamed(name, common) ?? refuse(`${quote(name)} is not a currency code.`)) : common
     const [first, ...others] = columns.flatMap(({ column, wayOf }): Signed[] => {
       const cell = cellOf(row, layout, column)
-      if (isBlank(cell)) return []
+      if (isBlank(cell) || (column === 'fee' && !/[1-9]/.test(cell))) return []
       const mark = marked(cell)
       const { minor, currency } = parseMoney(mark.bare, stated, decimalMark).money
       if (name && currency !== stated) refuse(`${quote(cell)} is not in ${stated}, as its row says.`)

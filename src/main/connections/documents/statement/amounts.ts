@@ -1,4 +1,6 @@
 // The ways in which a statement says whether money went out or came in.
+import { parseMoney } from '../../../domain/money.ts'
+import { NO_CURRENCY } from '../figures.ts'
 import { unguarded } from '../rows.ts'
 import { plainWords } from './headings.ts'
 
@@ -35,6 +37,16 @@ export function marked(cell: string): Marked {
     .replace(/^([^\d.,]*(?:\p{L}\.)? ?)[-−–]/u, '$1')
     .replace(/(?<=\d\s?|[\p{L}\p{Sc}])[-−–](?=\D*$)/u, '')
   return { bare: bare.replace(/^(\D*)\+|\+$/, '$1'), isNegative: bare !== unworded, way: word && wayNamed(word[0]) }
+}
+
+/** Of a cell taken alone, as a balance is. Null if it is no amount. */
+export function minorOf(cell: string): number | null {
+  try {
+    const { bare, isNegative, way } = marked(cell)
+    return parseMoney(bare, NO_CURRENCY).money.minor * (isNegative || way === 'out' ? -1 : 1)
+  } catch {
+    return null
+  }
 }
 
 /** Many banks put a dash in the column that does not apply. */

@@ -5,9 +5,9 @@ import { Refusal } from '../../../domain/refusal.ts'
 import { clip, count, oneLine, quote } from '../../../domain/text.ts'
 import type { DateOrder } from '../../date-spelling.ts'
 import { HEADER_WITHIN_ROWS } from '../../table.ts'
+import { placesNamed, type Unit } from '../excerpt.ts'
 import { NO_CURRENCY } from '../figures.ts'
-import { plainText } from '../plain-text.ts'
-import { commonest, type Row, rowsOf } from '../rows.ts'
+import { commonest, type Row } from '../rows.ts'
 import { amountReader, cellOf, hasFeesOnTop, type PaymentSign, type Signed } from './amount-column.ts'
 import { datesOf } from './date-column.ts'
 import { isHeader, type Layout, layoutOfHeader, plainWords } from './headings.ts'
@@ -15,7 +15,9 @@ import { layoutByContent, wordiest } from './headless.ts'
 
 export interface Entry extends Signed {
   file: string
+  /** Of a PDF, the page. */
   row: number
+  unit: Unit
   date: CalendarDate
   payee: string
   details: string
@@ -39,6 +41,8 @@ export type Told = {
   payments_are?: PaymentSign
 }
 
+export const USE_CSV = 'Download it from the bank as CSV, and use that.'
+
 const BALANCE =
   /^(?:(?:opening|closing|beginning|starting|ending|previous) balance|balance (?:brought|carried|[bc] f|forward|as|at|on)|(?:anfangs|end|begin|eind)saldo|(?:alter |neuer )?kontostand|(?:ancien|nouveau) solde|solde (?:au|initial|final)|saldo (?:inicial|final|anterior|iniziale|finale)|(?:balance|saldo|solde)$)(?: |$)/
 /** Total is also a petrol station, so with a date it is a sum only as the whole of the last row's name. */
@@ -49,10 +53,9 @@ const NO_PAYMENT = /^(?:memo|neutral|(?:general |void of )?authori[sz]ation)$/i
 /** It only passes the money on, and the details say to whom. */
 const GO_BETWEEN = /^(?:paypal|klarna)\b(?! ?\*)/i
 
-export function rowsNamed(numbers: number[], most = 10): string {
-  const more = numbers.length > most ? ` and ${(numbers.length - most).toLocaleString('en-US')} more` : ''
-  return `row${numbers.length > 1 ? 's' : ''} ${numbers.slice(0, most).join(', ')}${more}`
-}
+export const byDate = (one: Entry, other: Entry): number => (one.date < other.date ? -1 : Number(one.date > other.date))
+
+const rowsNamed = (numbers: number[]): string => placesNamed('row', numbers)
 
 /** From a line such as "Currency: EUR". */
 function currencyAbove(rows: Row[]): string {
@@ -86,7 +89,7 @@ function tableOf(rows: Row[]): { layout: Layout; body: Row[]; width: number; not
   return { layout, body, width: header?.length ?? usual, notes }
 }
 
-function isSum(row: Row, layout: Layout, hasDate: boolean, isLast: boolean): boolean {
+export function isSum(row: Row, layout: Layout, hasDate: boolean, isLast: boolean): boolean {
   if (hasDate) {
     const payee = plainWords(cellOf(row, layout, 'payee') || cellOf(row, layout, 'details'))
     return BALANCE.test(payee) || (isLast && payee !== '' && payee.replace(TOTAL, '') === '')
@@ -109,12 +112,7 @@ function partyOf(row: Row, layout: Layout, cameIn: boolean): Pick<Entry, 'payee'
   return via ? { payee: `${via} ${details}`, details: payee } : { payee, details }
 }
 
-export async function readStatement({ id: file, bytes }: StatementFile, told: Told): Promise<Statement> {
-  if (Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-'))
-    throw new Refusal('invalid_input', 'The columns of a PDF can’t be told apart. Export the statement as CSV.')
-  const decoded = plainText(bytes)
-  // Full-width digits and the narrow spaces between thousands become plain ones.
-  const rows = await rowsOf(decoded.text.normalize('NFKC'), isHeader)
+export function statementIn(file: string, rows: Row[], told: Told): Statement {
   if (rows.length === 0) throw new Refusal('invalid_input', 'It is empty.')
   const { layout, body, width, notes } = tableOf(rows)
   const cell = (row: Row, column: keyof Layout['at']): string => cellOf(row, layout, column)
@@ -147,7 +145,18 @@ export async function readStatement({ id: file, bytes }: StatementFile, told: To
     try {
       const { minor, currency } = amounts.read(row)
       const { payee, details } = partyOf(row, layout, minor > 0)
-      return [{ file, row: row.number, date: dates.get(cell(row, 'date')) ?? '', payee, details, minor, currency }]
+      return [
+        {
+          file,
+          row: row.number,
+          unit: 'row',
+          date: dates.get(cell(row, 'date')) ?? '',
+          payee,
+          details,
+          minor,
+          currency,
+        },
+      ]
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
       unread.push({ file, row: row.number, reason: error.message })
@@ -163,7 +172,7 @@ export async function readStatement({ id: file, bytes }: StatementFile, told: To
   }
 
   const withFees = dated.filter((row) => /[1-9]/.test(cell(row, 'fee'))).map(({ number }) => number)
-  notes.push(...decoded.notes, ...ofDates, ...amounts.notes)
+  notes.push(...ofDates, ...amounts.notes)
   if (unread.length > 0)
     notes.unshift(
       `${count(unread.length, 'row')} could not be read and ${unread.length > 1 ? 'are' : 'is'} in no figure: ${rowsNamed(unread.map(({ row }) => row))}.`,
@@ -174,5 +183,5 @@ export async function readStatement({ id: file, bytes }: StatementFile, told: To
     notes.push(
       `The separate fees of ${rowsNamed(withFees)} are ${hasFeesOnTop(layout) ? 'counted with them' : 'not counted'}.`,
     )
-  return { entries, unread, notes: notes.map((note) => `${clip(oneLine(file), 100)}: ${note}`) }
+  return { entries, unread, notes }
 }

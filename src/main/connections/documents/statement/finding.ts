@@ -3,8 +3,9 @@ import type { JsonObject, Passage } from '../../../../../schemas/types.generated
 import { formatDate } from '../../../../../schemas/values.ts'
 import type { Finding } from '../../../domain/connection.ts'
 import { clip, oneLine } from '../../../domain/text.ts'
+import { placesNamed } from '../excerpt.ts'
 import { figure, NO_CURRENCY } from '../figures.ts'
-import { type Entry, rowsNamed, type Statement } from './entries.ts'
+import type { Entry, Statement } from './entries.ts'
 
 const ROWS_IN_PASSAGE = 60
 const LINES_FOR_PERSON = 15
@@ -19,12 +20,15 @@ export function passageOf(id: string, line: string, entries: Entry[]): Passage {
   const rows = entries
     .slice(0, ROWS_IN_PASSAGE)
     .map(
-      ({ file, row, date, payee, minor, currency }) =>
-        `${oneLine(file)}, row ${row}: ${formatDate(date)} · ${payee} · ${figure(minor, currency)}`,
+      ({ file, row, unit, date, payee, minor, currency }) =>
+        `${oneLine(file)}, ${unit} ${row}: ${formatDate(date)} · ${payee} · ${figure(minor, currency)}`,
     )
   const more = entries.length > rows.length ? [`And ${entries.length - rows.length} more.`] : []
   const places = [...Map.groupBy(entries, ({ file }) => file).values()].map((some) =>
-    rowsNamed(some.map(({ row }) => row)),
+    placesNamed(
+      some[0]?.unit ?? 'row',
+      some.map(({ row }) => row),
+    ),
   )
   return {
     id,

@@ -23,7 +23,7 @@ const NAMES = {
     '摘要内容,お取引内容,お取り扱い内容,ご利用先,利用店名 商品名,内容,摘要',
   payer: 'payer,payer name,source name,zahlungspflichtige r',
   details:
-    'description,transaction description,memo,details,transaction details,reference,payment reference,' +
+    'description,transaction description,memo,payment type and details,details,transaction details,reference,payment reference,' +
     'verwendungszweck,buchungstext,causale,omschrijving,mededelingen,historico,transaction,notes,摘要',
   amount:
     'amount,transaction amount,billing amount,betrag,umsatz,montant,importe,monto,importo,bedrag,transactiebedrag,' +
@@ -65,7 +65,8 @@ export function plainWords(text: string): string {
 
 /** "Amount (EUR)" is "amount" in euros. "Amount (foreign currency)" is another column. */
 function parted(heading: string): { whole: string; name: string; unit: string } {
-  const whole = plainWords(heading.replaceAll(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, ' ')).replace(
+  const unitLast = heading.replace(/^(\([^)]{1,3}\)) (.*)/, '$2 $1')
+  const whole = plainWords(unitLast.replaceAll(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, ' ')).replace(
     / (?:dd mm|mm dd|yyyy mm dd|utc).*$/,
     '',
   )

@@ -1,24 +1,14 @@
 // Tells the columns of a statement with no header by what they hold, or says why it can't.
 import { currencyNamed } from '../../../domain/currency.ts'
-import { parseMoney } from '../../../domain/money.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { spellingReader } from '../../date-spelling.ts'
 import { NO_CURRENCY } from '../figures.ts'
 import { commonest, type Row } from '../rows.ts'
-import { isBlank, marked } from './amounts.ts'
+import { isBlank, marked, minorOf } from './amounts.ts'
 import type { Layout } from './headings.ts'
 
 const SAMPLED = 200
 const ADD_HEADER = 'Add a header row that names the columns Date, Description and Amount (or Debit and Credit).'
-
-function minorOf(cell: string): number | null {
-  try {
-    const { bare, isNegative } = marked(cell)
-    return parseMoney(bare, NO_CURRENCY).money.minor * (isNegative ? -1 : 1)
-  } catch {
-    return null
-  }
-}
 
 function mostly<Item>(items: Item[], holds: (item: Item, index: number) => boolean): boolean {
   return items.filter(holds).length > items.length * 0.7

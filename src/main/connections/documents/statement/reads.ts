@@ -33,7 +33,7 @@ async function opened(disk: Disk, ids: string[], context: ReadContext): Promise<
 export function findRecurring(disk: Disk): Read<Input> {
   return {
     name: 'find_recurring',
-    description: 'Find the recurring payments in CSV bank statements. No need to read them first.',
+    description: 'Find the recurring payments in bank statements (CSV or PDF). No need to read them first.',
     input: { type: 'object', properties: STATEMENTS, required: ['files'] },
     run: async ({ files, ...told }, context) =>
       inBackground('documents', 'recurring', [await opened(disk, files, context), told], context.signal),
@@ -44,7 +44,7 @@ export function totalStatement(disk: Disk): Read<Input & Filter> {
   const day = { type: 'string', maxLength: 10, description: 'YYYY-MM-DD' }
   return {
     name: 'total_statement',
-    description: 'Total what went out and came in, in CSV bank statements.',
+    description: 'Total what went out and came in, in bank statements (CSV or PDF).',
     input: {
       type: 'object',
       properties: {

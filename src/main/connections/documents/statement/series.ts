@@ -1,6 +1,6 @@
 // Finds the payments that come at regular intervals.
 import { DAY } from '../../../domain/time.ts'
-import type { Entry } from './entries.ts'
+import { byDate, type Entry } from './entries.ts'
 import { payeeKey } from './payees.ts'
 
 export interface Cadence {
@@ -99,16 +99,24 @@ function byPrice(payments: Entry[]): Series[] {
 
 /** Names that start alike are one payee's if one price comes under them by turns, month after month or more seldom. */
 function byPayee(payments: Entry[]): Entry[][] {
-  const keys = new Map(payments.map((payment) => [payment, `${payment.currency} ${payeeKey(payment.payee)}`]))
-  const keyOf = (payment: Entry): string => keys.get(payment) ?? ''
-  const startOf = (payment: Entry): string => keyOf(payment).split(' ', 2).join(' ')
-  const aliases = new Set(
-    [...Map.groupBy(payments, (payment) => `${startOf(payment)} ${payment.minor}`).values()].flatMap((atPrice) => {
-      const series = atPrice.length >= 3 && new Set(atPrice.map(keyOf)).size > 1 && seriesOf(atPrice)
-      return series && series.cadence.perYear <= 12 && isEven(series) ? atPrice.map(keyOf) : []
-    }),
-  )
-  return [...Map.groupBy(payments, (payment) => (aliases.has(keyOf(payment)) ? startOf : keyOf)(payment)).values()]
+  const named = [...Map.groupBy(payments, ({ payee, currency }) => `${currency} ${payeeKey(payee)}`)]
+  return [...Map.groupBy(named, ([key]) => key.split(' ', 2).join(' ')).values()].flatMap((alike) => {
+    const groups = alike.map(([, group]) => group)
+    if (groups.length === 1) return groups
+    const groupOf = new Map(groups.flatMap((group) => group.map((payment) => [payment, group])))
+    const all = groups.flat().toSorted(byDate)
+    const aliases = new Set(
+      [...Map.groupBy(all, ({ minor }) => minor).values()].flatMap((atPrice) => {
+        const under = new Set(atPrice.map((payment) => groupOf.get(payment)))
+        const series = atPrice.length >= 3 && under.size > 1 && seriesOf(atPrice)
+        return series && series.cadence.perYear <= 12 && isEven(series) ? [...under] : []
+      }),
+    )
+    return [
+      ...groups.filter((group) => !aliases.has(group)),
+      all.filter((payment) => aliases.has(groupOf.get(payment))),
+    ]
+  })
 }
 
 /** `entries` are oldest first. */

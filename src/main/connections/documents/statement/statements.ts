@@ -2,7 +2,12 @@
 import type { CalendarDate } from '../../../../../schemas/types.generated.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { clip, oneLine, quote } from '../../../domain/text.ts'
-import { type Entry, readStatement, rowsNamed, type Statement, type StatementFile, type Told } from './entries.ts'
+import { placesNamed } from '../excerpt.ts'
+import { isPdf } from '../kinds.ts'
+import { plainText } from '../plain-text.ts'
+import { rowsOf } from '../rows.ts'
+import { byDate, type Entry, type Statement, type StatementFile, statementIn, type Told } from './entries.ts'
+import { isHeader } from './headings.ts'
 
 export interface Statements extends Statement {
   /** For each file, the last day that is known of its account. */
@@ -11,9 +16,16 @@ export interface Statements extends Statement {
 
 type Export = { id: string; entries: Entry[]; first: CalendarDate; last: CalendarDate }
 
-const byDate = (one: Entry, other: Entry): number => (one.date < other.date ? -1 : Number(one.date > other.date))
 const identity = ({ date, minor, currency, payee, details }: Entry): string =>
   [date, minor, currency, payee, details].join('\n')
+
+async function readStatement(file: StatementFile, told: Told): Promise<Statement> {
+  if (isPdf(file.bytes)) return (await import('./printed.ts')).printedStatement(file, told)
+  const { text, notes } = plainText(file.bytes)
+  // Full-width digits and the narrow spaces between thousands become plain ones.
+  const statement = statementIn(file.id, await rowsOf(text.normalize('NFKC'), isHeader), told)
+  return { ...statement, notes: [...statement.notes, ...notes] }
+}
 
 /** What `later` repeats of `earlier`. Null if they differ on the days that both cover, as two accounts do. */
 function repeatsOf(earlier: Export, later: Export): Entry[] | null {
@@ -54,10 +66,10 @@ export async function readStatements(files: StatementFile[], told: Told): Promis
     exports.push(later)
     const rows = [...repeated].map(({ row }) => row).toSorted((one, other) => one - other)
     if (rows.length > 0)
-      notes.push(`${clip(oneLine(file.id), 100)}: Counted once, as another file has the same: ${rowsNamed(rows)}.`)
+      notes.push(`Counted once, as another file has the same: ${placesNamed(entries[0]?.unit ?? 'row', rows)}.`)
     all.entries = all.entries.concat(entries.filter((entry) => !repeated.has(entry)))
     all.unread = all.unread.concat(unread)
-    all.notes.push(...notes)
+    all.notes.push(...notes.map((note) => `${clip(oneLine(file.id), 100)}: ${note}`))
   }
   all.entries.sort(byDate)
   return all
