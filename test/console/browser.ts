@@ -14,8 +14,8 @@ type Headers = Record<string, string | undefined>
 
 export const PASSCODE = 'correct horse'
 
-export async function testConsole() {
-  const t = await testApp()
+export async function testConsole(options?: Parameters<typeof testApp>[0]) {
+  const t = await testApp(options)
   const pages = tempFolder()
   writeFileSync(join(pages, 'index.html'), '<title>Who Decides</title>')
   const server = await serveConsole(t.app, pages, 0)

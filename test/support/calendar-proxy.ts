@@ -19,7 +19,8 @@ export async function startCalendarProxy(targetPort: number) {
   const server = createServer((request, response) => {
     const ends = (verdict: Verdict) => {
       if (verdict === 'drop') response.destroy()
-      else if (verdict) response.writeHead(verdict).end()
+      // Gateways do repeat the credentials that they were sent.
+      else if (verdict) response.writeHead(verdict).end(request.headers.authorization)
       return Boolean(verdict)
     }
     const pass = async () => {

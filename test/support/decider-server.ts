@@ -52,7 +52,7 @@ function reply(response: ServerResponse, status: number, body: object) {
 }
 
 /** A Strands Decider on loopback, with `answer` in place of its model. */
-export async function startDecider(answer: Answerer = () => undefined) {
+export async function startDecider(answer: Answerer = () => undefined, token = TOKEN) {
   let open = 0
 
   async function evaluate(request: IncomingMessage, response: ServerResponse) {
@@ -61,7 +61,7 @@ export async function startDecider(answer: Answerer = () => undefined) {
     const asked = (await Promise.all([json(request), setTimeout(2)]))[0] as Asked
     decider.requests.push(asked)
     const { authorization } = request.headers
-    const fault = authorization === `Bearer ${TOKEN}` ? decider.fault : 401
+    const fault = authorization === `Bearer ${token}` ? decider.fault : 401
     if (fault === 'hang') return once(response, 'close')
     if (fault === 'wrong-shape') return reply(response, 200, { model: MODEL, answers: ['yes'] })
     // Gateways do repeat the credentials that they were sent.
@@ -87,7 +87,7 @@ export async function startDecider(answer: Answerer = () => undefined) {
 
   const decider = {
     url,
-    env: { DECIDER_URL: url, DECIDER_TOKEN: TOKEN },
+    env: { DECIDER_URL: url, DECIDER_TOKEN: token },
     /** The body of each question as it was sent, refused or not. Health checks are left out. */
     requests: [] as Asked[],
     /** How many questions arrived while another was being answered. */

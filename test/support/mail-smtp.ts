@@ -19,6 +19,8 @@ export interface SmtpFaults {
   bounceRecipients?: string[]
   bounceInto?: string
   filesSentCopy?: boolean
+  /** The words of its yes to a message. */
+  acceptsWith?: string
   /** Awaited before the server acts on each phase. */
   onPhase?: (phase: SmtpPhase) => unknown
 }
@@ -102,7 +104,7 @@ export async function startSmtp({ key, cert, passwords, deliver }: Behind) {
         onData: (stream, session, done) =>
           void buffer(stream)
             .then((bytes) => take(bytes, session))
-            .then(() => done(), done),
+            .then(() => done(null, smtp.faults.acceptsWith), done),
       }),
   )
   const [tls = 0, starttls = 0] = await Promise.all(

@@ -110,6 +110,7 @@ export async function startModelServer(provider: ProviderName, script: Script): 
     if (call.malformed) return send(response, wire.badRequest(call.malformed))
 
     const turn = await nextTurn(call)
+    if ('badRequest' in turn) return send(response, wire.badRequest(turn.badRequest))
     if (!('fail' in turn)) return send(response, wire.reply(fullReply(turn), raw))
     if (turn.fail === 'hang') return
     if (turn.fail !== 'broken-stream') return send(response, wire.refuse(turn.fail, request.headers))

@@ -32,7 +32,7 @@ export interface Reply {
 }
 
 export type Refusal = 'throttle' | 'credentials' | 'unknown-model' | 'server-error' | 'context-overflow'
-export type Turn = Reply | { fail: Refusal | 'broken-stream' | 'hang' }
+export type Turn = Reply | { fail: Refusal | 'broken-stream' | 'hang' } | { badRequest: string }
 
 export interface FullReply {
   text: string
