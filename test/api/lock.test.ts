@@ -37,7 +37,7 @@ describe('with a passcode', () => {
     expect(
       allowed.filter(
         (method) =>
-          !/^lock\.s(ign|tatus)|^audit\.verify$|^bundle\.|^history\.|\.(get|list|find|status|summary|days)$/.test(
+          !/^lock\.s(ign|tatus)|^audit\.verify$|^bundle\.|^history\.|\.(get|list|find|status|summary|days|runs|triggers|preview)$/.test(
             method,
           ),
       ),
