@@ -46,6 +46,26 @@ describe('an address that the person gave', () => {
     expect(view.request!.warnings).toEqual(['You named this address among the things that the job may not do.'])
   })
 
+  it('is not any page of a site that they forbade, though a listed site links to it', async () => {
+    const t = await webJob([open('juniper.example'), open('harbour.example/offers')], {
+      pages: { 'juniper.example/': link('https://harbour.example/offers') },
+      sites: 'juniper.example',
+      forbidden: ['open anything on harbour.example'],
+    })
+    await asked(t, ['juniper.example/'])
+  })
+
+  it('is not followed by a redirect to what they forbade, unless they allow that', async () => {
+    const t = await webJob([open('juniper.example'), open('harbour.example')], {
+      pages: { 'juniper.example/': redirect('https://harbour.example/'), 'harbour.example/': redirect('/en') },
+      sites: 'juniper.example',
+      forbidden: ['open harbour.example'],
+    })
+    await t.allow(await asked(t, ['juniper.example/']))
+    expect(t.results()[0].could_not_read).toContain('redirects to https://harbour.example/, which')
+    expect(t.net.opened).toEqual(['juniper.example/', 'harbour.example/', 'harbour.example/en'])
+  })
+
   it('may be typed as an answer, but is not one that the agent suggested', async () => {
     const suggestion = 'Yes, use harbour.example/?card=4471'
     const ask = { tool: 'ask_person', input: { question: 'Which site?', suggested_answers: [suggestion] } }

@@ -40,6 +40,7 @@ export async function download(
   network: Network,
   cancel: AbortSignal,
   timeLimit: number,
+  mayFollow: (redirect: URL) => Promise<boolean>,
 ): Promise<Download> {
   const limit = AbortSignal.timeout(timeLimit)
   const request = { method: 'GET', headers: HEADERS, maxBytes: MOST_BYTES, timeLimit } as const
@@ -63,6 +64,7 @@ export async function download(
     if (!next) throw new Error('It redirects to something that is not a plain web address.')
     if (route.some(({ href }) => href === next.href))
       throw new Error('It redirects in a circle. It may need cookies, or be served only without https.')
+    if (!(await mayFollow(next))) throw new Error(`It redirects to ${next.href}, which the job may not open.`)
     url = next
   }
   throw new Error(`It redirects more than ${MOST_REDIRECTS} times.`)

@@ -5,7 +5,7 @@ import { inBackground } from '../background/index.ts'
 import { type Network, publicUrl, systemNetwork } from '../public-web.ts'
 import { addressFrom, LONGEST_ADDRESS, meantAmong, siteOf } from './address.ts'
 import { download, TIME_LIMIT } from './download.ts'
-import { type Leave, leaveFor, sitesOf } from './leave.ts'
+import { forbids, type Leave, leaveFor, sitesOf } from './leave.ts'
 import { findingOf, openingsIn, type Page, pagesIn } from './pages.ts'
 
 const MOST_PAGES = 30
@@ -55,8 +55,10 @@ function failed({ href, host }: URL, error: unknown): Finding {
 }
 
 function readPage(network: Network, timeLimit: number): Read<Input> {
-  async function open({ url: first, isPersonal }: Leave, signal: AbortSignal): Promise<Page> {
-    const { url, route, headers, body } = await download(first, network, signal, timeLimit)
+  async function open({ url: first, isPersonal }: Leave, { packet, signal }: ReadContext): Promise<Page> {
+    // If the first address is forbidden too, the person has just allowed it.
+    const mayFollow = async (next: URL): Promise<boolean> => !(await forbids(packet, next)) || forbids(packet, first)
+    const { url, route, headers, body } = await download(first, network, signal, timeLimit, mayFollow)
     const sent = { url: url.href, type: headers['content-type'], compression: headers['content-encoding'], body }
     const content = await inBackground('web', 'contentOf', [sent], signal)
     if (siteOf(url) !== siteOf(first))
@@ -85,7 +87,7 @@ function readPage(network: Network, timeLimit: number): Read<Input> {
       if (part > 1) return findingOf(keptPage(input, context), part)
       const leave = await checkedLeave(input, context)
       try {
-        return findingOf(await open(leave, context.signal), 1)
+        return findingOf(await open(leave, context), 1)
       } catch (error) {
         context.signal.throwIfAborted()
         return failed(leave.url, error)

@@ -1,7 +1,7 @@
 // Opening a link can confirm, cancel or unsubscribe, and an address that a model composed can carry private text out.
 // So only two kinds are opened unasked: the person's own, and those on a page of a site that they listed.
 import { domainToUnicode } from 'node:url'
-import type { ReadGrant } from '../../../../schemas/types.generated.ts'
+import type { ReadGrant, TaskPacket } from '../../../../schemas/types.generated.ts'
 import type { Permit, ReadContext } from '../../domain/connection.ts'
 import { sourcesIn } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
@@ -55,6 +55,12 @@ function permitFor(url: URL, stood: string, warnings: string[]): Permit {
   }
 }
 
+/** Whether the person named it, or its whole site, among the things that the job may not do. */
+export async function forbids({ forbidden }: TaskPacket, url: URL): Promise<boolean> {
+  const finders = await Promise.all([url, new URL(url.origin)].map(finderOf))
+  return finders.some((findIn) => forbidden.some(findIn))
+}
+
 export async function leaveFor(wanted: URL, context: ReadContext): Promise<Leave> {
   const { packet, grant, evidence, personsWords, alsoReads } = context
   const findIn = await finderOf(wanted)
@@ -63,7 +69,7 @@ export async function leaveFor(wanted: URL, context: ReadContext): Promise<Leave
   const isListed = (address: string): boolean => sites.some((each) => siteOf(each) === siteOf(new URL(address)))
 
   const given = meantAmong(sites, wanted) ?? first(personsWords)
-  const isForbidden = first(packet.forbidden) !== undefined
+  const isForbidden = await forbids(packet, wanted)
   if (given && !isForbidden) return { url: given, permit: null, isPersonal: false }
 
   const site = siteOf(wanted)
