@@ -40,7 +40,6 @@ export function mailContext(
     signal: new AbortController().signal,
     evidence: [],
     personsWords: [],
-    suggestedAnswers: [],
     alsoReads: [],
     findFile: (id) => Promise.reject(new Refusal('not_found', `There is no file ${id}.`)),
     byAgent: true,
