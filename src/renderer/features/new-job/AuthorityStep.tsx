@@ -13,6 +13,7 @@ import { Form } from '../../ui/Form.tsx'
 import { FormRow } from '../../ui/FormRow.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { PageHead } from '../../ui/PageHead.tsx'
+import { Loading } from '../../ui/Placeholder.tsx'
 import { Text, TextList } from '../../ui/Text.tsx'
 import type { WritingTime } from '../attention/use-writing-time.ts'
 import { LimitFields } from '../limits/LimitFields.tsx'
@@ -58,11 +59,13 @@ export function AuthorityStep(props: Props): ReactNode {
     },
   })
   // A file that is still being checked would be left out of the job.
-  const held = files.isChecking || offered.connections.length === 0 || start.isPending
+  const held = files.isChecking || start.isPending
   const bind = (key: 'forbidden' | 'deadline' | 'calls' | 'tokens' | 'manualMinutes'): Binding => ({
     value: form[key],
     onChange: (value) => onChange({ [key]: value }),
   })
+  if (offered.connections.length === 0)
+    return offered.error ? <Refusal error={offered.error} /> : <Loading what="the form" />
   return (
     <div className="page authority-step">
       <Form held={held} onSubmit={() => start.mutate()}>
