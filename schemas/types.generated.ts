@@ -847,6 +847,15 @@ export interface Passage {
     looksForged: boolean
   }
 }
+/** What code worked out, for the person. A job that ends with an answer reports it. Each line names the passage behind it. */
+export interface Figures {
+  summary: string
+  notes: string[]
+  lines: {
+    text: string
+    passageId: string
+  }[]
+}
 /** What one read returned, kept by the host. */
 export interface Evidence {
   id: Id
@@ -860,8 +869,7 @@ export interface Evidence {
   summary: string
   passages: Passage[]
   warnings: string[]
-  /** What code worked out, for the person. A job that ends with an answer reports it. */
-  figures?: string
+  figures?: Figures
   shown: JsonObject
   hash: Digest
 }
@@ -918,6 +926,16 @@ export interface Report {
     proof: Proof | null
     receiptId: Id | null
   }[]
+  /** For a job that only read. The agent's own answer stands apart from it. */
+  answer?: {
+    /** Newest first. */
+    workings: {
+      evidenceId: Id
+      figures: Figures
+    }[]
+    /** What could not be read, and values in the agent's answer that have no source. */
+    doubts: string[]
+  }
 }
 /** Days of the calendar and times on the wall clock. The day, week, month or year of `first` is the first that counts. */
 export interface CalendarSchedule {

@@ -1,6 +1,6 @@
 // The plain words for the records' codes, the same in the window and in the terminal.
 import type { Restore } from './history-views.ts'
-import type { Actor, Channel, Fate, Proof, TaskPacket, Zone } from './types.generated.ts'
+import type { Actor, Channel, Fate, Proof, Report, TaskPacket, Zone } from './types.generated.ts'
 import { formatTime } from './values.ts'
 import type { JobState } from './views.ts'
 
@@ -43,6 +43,19 @@ export const PROOF_WORDS: Record<Proof, string> = {
   accepted: 'accepted by the server, not confirmed',
   reported: 'reported by the server, not read back',
   your_word: 'on your word',
+}
+
+export const NO_FIGURES = 'The app has worked out no figure: the answer is the agent’s own.'
+
+/** An answer as plain text. */
+export function answerLines({ answer }: Report): string[] {
+  if (!answer) return []
+  const worked = answer.workings.flatMap(({ figures: { summary, notes, lines } }) => [
+    summary,
+    ...notes,
+    ...lines.map(({ text }) => `• ${text}`),
+  ])
+  return [...(worked.length > 0 ? worked : [NO_FIGURES]), ...answer.doubts]
 }
 
 export const PRACTICE_OBJECTIVE =

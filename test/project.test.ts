@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Ajv } from 'ajv'
 import { expect, it } from 'vitest'
@@ -48,4 +48,27 @@ it('has a linter that refuses an import against the grain', () => {
   })
   const refused = JSON.parse(String(stdout)).diagnostics.filter(({ code }) => code.includes('no-restricted-imports'))
   expect(refused.map(({ filename }) => filename).toSorted()).toEqual(Object.keys(wrong).toSorted())
+})
+
+it('has docs whose links all lead somewhere', () => {
+  const anchorsOf = (file) =>
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
+  const pages = [
+    'README.md',
+    ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+  ]
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(join(root, page), 'utf8').matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(
+      ([link, path, anchor]) => {
+        const target = path ? join(root, dirname(page), path) : join(root, page)
+        return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : `${page} ${link}`
+      },
+    ),
+  )
+  expect(broken).toEqual([])
 })

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { answerLines } from '../../schemas/wording.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
 import { corrections, desk, DONE, uploads } from './desk.ts'
 import { pdfOf, STATEMENT } from './samples.ts'
@@ -18,6 +19,8 @@ async function readyMade(id: string, files, script) {
   return { t, model, view }
 }
 
+const answerOf = (view) => answerLines(view.report).join('\n')
+
 describe('a job that ends with an answer', () => {
   it('finds the subscriptions in two model calls, and reports the figures that code worked out', async () => {
     const files = { 'bank.csv': `${STATEMENT}2026-12-29,Kiosk,twelve,EUR\n` }
@@ -28,13 +31,11 @@ describe('a job that ends with an answer', () => {
       'answered',
       'Streamly went up to €15.99.',
     ])
-    expect(view.report!.headline.split('\n')).toEqual([
+    expect(answerLines(view.report!)).toEqual([
       '1 recurring payment from 3 Sep 2026 to 28 Dec 2026, costing €191.88 a year. Another 1 seemed to stop.',
       'bank.csv: 1 row could not be read and is in no figure: row 13.',
       '• Streamly 7001: €15.99 monthly; €191.88 a year; up from €12.99 on 4 Nov 2026; 4 times, last on 3 Dec 2026',
       '• Iron Gym: €30 monthly; seems to have stopped; only twice, last on 15 Oct 2026',
-      '',
-      'It only read, and changed nothing.',
     ])
     expect(entriesOf(view, 'evidence')[0]!.passages[0]!.place).toBe('rows 2, 6, 9, 11')
   })
@@ -45,7 +46,7 @@ describe('a job that ends with an answer', () => {
       call,
       answer('None.'),
     ])
-    expect(view.report!.headline).toMatch(/no figure.*“card.pdf” can't be summed.*Download it from the bank as CSV/s)
+    expect(answerOf(view)).toMatch(/no figure.*“card.pdf” can't be summed.*Download it from the bank as CSV/s)
   })
 
   it('compares quotes, and says which it could not read', async () => {
@@ -67,10 +68,10 @@ describe('a job that ends with an answer', () => {
       answer('South is $40.50 cheaper.'),
     ])
     expect(corrections(view)).toEqual([])
-    expect(view.report!.headline).toContain(
+    expect(answerOf(view)).toContain(
       '• south.txt: $1,349.50 (lowest)\n• north.pdf: $1,390 = $1,200 + 3 × $80 − $50 ($40.50 more)',
     )
-    expect(view.report!.headline).toContain('scan.pdf: It holds no text')
+    expect(answerOf(view)).toContain('scan.pdf: It holds no text')
   })
 
   it('adds a tax that a quote gives only as a rate, and no rate that it does not give', async () => {
@@ -87,7 +88,7 @@ describe('a job that ends with an answer', () => {
     const reading = { tools: Object.keys(files).map((file) => ({ tool: 'read_file', input: { file } })) }
     const { view, model } = await readyMade('compare', files, [reading, adding(5), adding(17.5), DONE])
     expect(model.calls[2]!.toolResults.at(-1)!.text).toContain('5% does not stand')
-    expect(view.report!.headline).toContain('£1,100 (lowest)\n• net.txt: £1,174.99 = £999.99, plus 17.5% (£74.99 more)')
+    expect(answerOf(view)).toContain('£1,100 (lowest)\n• net.txt: £1,174.99 = £999.99, plus 17.5% (£74.99 more)')
   })
 
   it('queries an amount that the agent made up, and then warns of it', async () => {
@@ -96,17 +97,14 @@ describe('a job that ends with an answer', () => {
       answer('It is €999 a year.'),
     ])
     expect(corrections(view)).toEqual([expect.stringContaining('€999: not found')])
-    expect(view.report!.headline).toContain('The agent mentions €999, which is in neither')
+    expect(answerOf(view)).toContain('The agent mentions €999, which is in neither')
   })
 
   it('must read first, and an answer with no figure is said to be the agent’s own', async () => {
     const read = { tool: 'read_file', input: { file: 'a.txt' } }
     const { view } = await readyMade('compare', { 'a.txt': 'No price yet.' }, [DONE, read, DONE])
     expect(corrections(view)).toEqual([expect.stringContaining('Read first')])
-    expect(view.report).toMatchObject({
-      outcome: 'answered',
-      headline: expect.stringContaining('the agent’s own'),
-    })
+    expect([view.report!.outcome, answerOf(view)]).toEqual(['answered', expect.stringContaining('the agent’s own')])
   })
 
   it('does not pass for done in a job that may act', async () => {

@@ -3,7 +3,7 @@ import { withHiddenShown } from '../../../schemas/hidden-characters.ts'
 import type { ActionDescription, Option, Receipt, WaitEvent } from '../../../schemas/types.generated.ts'
 import { formatTime } from '../../../schemas/values.ts'
 import type { JobSummary, JobView, RequestView } from '../../../schemas/views.ts'
-import { FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../schemas/wording.ts'
+import { answerLines, FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../schemas/wording.ts'
 import { oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
 
@@ -119,6 +119,7 @@ export function jobText(view: JobView): string {
       ? ['Warning: part of the record of this job was changed outside the app.']
       : [],
     request || job.state === 'stopped' ? [] : [job.headline],
+    view.report ? answerLines(view.report).map(oneLine) : [],
     ...[...receipts.values()].map((receipt) => receiptLines(receipt, descriptions.get(receipt.actionKey))),
     view.wait ? waitLines(view.wait) : [],
     request && lastStep?.kind === 'lapse'

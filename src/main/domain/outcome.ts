@@ -1,5 +1,6 @@
 // The report is worked out from claims, receipts and evidence alone. Nothing that the model says goes into it.
 import type * as T from '../../../schemas/types.generated.ts'
+import { digestOf } from './digest.ts'
 import { type History, identityOf, isAllDone, mayHaveHappened } from './history.ts'
 import { clip, count } from './text.ts'
 
@@ -80,6 +81,7 @@ function headlineOf(outcome: T.Outcome, ending: T.Ending, actions: T.Report['act
     }
     case 'not_done':
       return 'What you approved did not go through.'
+    case 'answered':
     case 'nothing_to_do':
       return ENDINGS[outcome]
     default:
@@ -87,14 +89,14 @@ function headlineOf(outcome: T.Outcome, ending: T.Ending, actions: T.Report['act
   }
 }
 
-/** What code worked out, newest first, and what could not be read. The agent's own answer stands apart from it. */
-function answerIn({ currentEvidence }: History, doubts: string[]): string {
-  const figures = new Set(currentEvidence.toReversed().flatMap((evidence) => evidence.figures ?? []))
-  const unread = new Set(currentEvidence.flatMap((evidence) => (evidence.figures ? [] : evidence.warnings)))
-  const caveats = clip([...doubts, ...unread].join('\n'), 1500)
-  const worked =
-    clip([...figures].join('\n\n'), 4400) || 'The app has worked out no figure: the answer is the agent’s own.'
-  return [worked, caveats, ENDINGS.answered].filter(Boolean).join('\n\n')
+function answerIn({ currentEvidence }: History, doubts: string[]): NonNullable<T.Report['answer']> {
+  const all = currentEvidence.toReversed().flatMap(({ id, figures }) => (figures ? { evidenceId: id, figures } : []))
+  const workings = [...new Map(all.map((working) => [digestOf(working.figures), working])).values()]
+  const unread = currentEvidence.flatMap(({ figures, warnings }) => (figures ? [] : warnings))
+  return {
+    workings: workings.slice(0, 20),
+    doubts: [...new Set([...doubts, ...unread])].slice(0, 50).map((doubt) => clip(doubt, 1000)),
+  }
 }
 
 type Findings = Omit<T.Report, 'id' | 'jobId' | 'at'>
@@ -119,8 +121,8 @@ export function reportOn(history: History, ending: T.Ending, doubts: string[]): 
   return {
     outcome,
     ending,
-    headline:
-      ending === 'answered' ? answerIn(history, doubts) : clip(headlineOf(outcome, ending, actions).trim(), 2000),
+    headline: clip(headlineOf(outcome, ending, actions).trim(), 2000),
+    ...(outcome === 'answered' && { answer: answerIn(history, doubts) }),
     authorisedBy: rounds.map(({ decision: { id, requestId, requestDigest } }) => ({
       decisionId: id,
       requestId,

@@ -1,4 +1,5 @@
 import type { AlteredEntry, Step } from '../../../schemas/entries.ts'
+import { answerLines } from '../../../schemas/wording.ts'
 import type * as T from '../../../schemas/types.generated.ts'
 
 function actionText({ description: { title, sentence, fields }, warnings }: T.FrozenAction): string[] {
@@ -33,7 +34,7 @@ export function searchableText(step: Step | AlteredEntry): string[] {
     case 'receipt':
       return [step.body.sentence, step.body.note ?? '', ...step.body.comparison.map(({ found }) => found)]
     case 'report':
-      return [step.body.headline]
+      return [step.body.headline, ...answerLines(step.body)]
     case 'stop':
       return [step.body.message, step.body.agentWords ?? '']
     case 'lapse':

@@ -1,5 +1,5 @@
 // Adds and compares amounts that the model points to, each of which must stand in what it has read.
-import type { Currency, Evidence, Money, Passage } from '../../../../schemas/types.generated.ts'
+import type { Currency, Figures, Evidence, Money, Passage } from '../../../../schemas/types.generated.ts'
 import type { Read } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine, quote } from '../../domain/text.ts'
@@ -47,17 +47,18 @@ function totalOf(label: string, amounts: Located[], percent: number, index: numb
   }
 }
 
-function compared(currency: Currency, totals: Total[]): string[] {
+const COMPARISON = 'comparison'
+
+function compared(currency: Currency, totals: Total[]): Figures['lines'] {
   const lowest = Math.min(...totals.map(({ minor }) => minor))
   const ranked = totals
     .toSorted((one, other) => one.minor - other.minor)
-    .map(({ working, minor }) => {
-      if (totals.length === 1) return working
-      return `${working} (${minor === lowest ? 'lowest' : `${figure(minor - lowest, currency)} more`})`
+    .map(({ working, minor, passage }) => {
+      const rank = minor === lowest ? 'lowest' : `${figure(minor - lowest, currency)} more`
+      return { text: clip(working, 900) + (totals.length > 1 ? ` (${rank})` : ''), passageId: passage.id }
     })
-  return totals.length > 1
-    ? [...ranked, `Together: ${figure(sum(totals.map(({ minor }) => minor)), currency)}`]
-    : ranked
+  const together = `Together: ${figure(sum(totals.map(({ minor }) => minor)), currency)}`
+  return totals.length > 1 ? [...ranked, { text: together, passageId: COMPARISON }] : ranked
 }
 
 export const addAmounts: Read<Input> = {
@@ -109,6 +110,7 @@ export const addAmounts: Read<Input> = {
     }
     const byCurrency = [...Map.groupBy(totals, ({ currency }) => currency)]
     const lines = byCurrency.flatMap(([currency, some]) => compared(currency, some))
+    const texts = lines.map(({ text }) => text)
     const warnings =
       byCurrency.length > 1 ? ['Sums in different currencies, or in none that is named, are not compared.'] : []
     const summary =
@@ -116,10 +118,10 @@ export const addAmounts: Read<Input> = {
     return {
       source: 'Worked out by the app',
       summary,
-      passages: [...totals.map(({ passage }) => passage), { id: 'comparison', text: clip(lines.join('\n'), 20_000) }],
+      passages: [...totals.map(({ passage }) => passage), { id: COMPARISON, text: clip(texts.join('\n'), 20_000) }],
       warnings,
-      figures: clip([summary, ...warnings, ...lines.map((line) => `• ${line}`)].join('\n'), 4000),
-      shown: { lines, ...(warnings.length > 0 && { warnings }) },
+      figures: { summary, notes: warnings, lines },
+      shown: { lines: texts, ...(warnings.length > 0 && { warnings }) },
     }
   },
 }

@@ -8,7 +8,7 @@ import { figure, NO_CURRENCY } from '../figures.ts'
 import type { Entry, Statement } from './entries.ts'
 
 const ROWS_IN_PASSAGE = 60
-const LINES_FOR_PERSON = 15
+const LINES_FOR_PERSON = 50
 const MOST_UNREAD = 20
 
 export function periodOf({ entries }: Statement): string {
@@ -45,12 +45,17 @@ export function warningsOf(statement: Statement): string[] {
   return [...statement.notes, ...reasonsOf(statement, MOST_UNREAD)].slice(0, 100).map((warning) => clip(warning, 1000))
 }
 
-/** The first line of each passage is its figure. */
+/** The first line of a passage is its figure. */
+const lineOf = ({ text }: Passage): string => text.split('\n', 1).join()
+
 export function findingOf(statement: Statement, summary: string, passages: Passage[], more: JsonObject = {}): Finding {
   const { entries, notes, unread } = statement
-  const lines = passages.map(({ text }) => text.split('\n', 1).join())
+  const lines = passages.map(lineOf)
   const warnings = warningsOf(statement)
-  const rest = lines.length > LINES_FOR_PERSON ? [`And ${lines.length - LINES_FOR_PERSON} more, in the timeline.`] : []
+  const rest =
+    lines.length > LINES_FOR_PERSON
+      ? [`These are the first ${LINES_FOR_PERSON} of ${lines.length}. All are in the timeline.`]
+      : []
   const unreadRows =
     unread.length > 0 ? [{ id: 'unread', text: clip(reasonsOf(statement, 500).join('\n'), 20_000) }] : []
   return {
@@ -58,10 +63,13 @@ export function findingOf(statement: Statement, summary: string, passages: Passa
     summary: clip(summary, 1000),
     passages: [...passages, ...unreadRows],
     warnings,
-    figures: clip(
-      [summary, ...notes, ...lines.slice(0, LINES_FOR_PERSON).map((line) => `• ${line}`), ...rest].join('\n'),
-      4000,
-    ),
+    figures: {
+      summary: clip(summary, 1000),
+      notes: [...notes.slice(0, 99), ...rest].map((note) => clip(note, 1000)),
+      lines: passages
+        .slice(0, LINES_FOR_PERSON)
+        .map((passage) => ({ text: clip(lineOf(passage), 1000), passageId: passage.id })),
+    },
     shown: {
       summary,
       lines,

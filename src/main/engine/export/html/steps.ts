@@ -1,7 +1,14 @@
 // Each kind of entry as a heading and what it holds.
 import type { Entry } from '../../../../../schemas/entries.ts'
 import type * as T from '../../../../../schemas/types.generated.ts'
-import { actorWords, FATE_WORDS, PROOF_WORDS, startWords, STATE_WORDS } from '../../../../../schemas/wording.ts'
+import {
+  actorWords,
+  answerLines,
+  FATE_WORDS,
+  PROOF_WORDS,
+  startWords,
+  STATE_WORDS,
+} from '../../../../../schemas/wording.ts'
 import { card } from './card.ts'
 import { agentSays, type Content, list, markup, quote, table, warning } from './markup.ts'
 import type { Story } from './story.ts'
@@ -94,7 +101,10 @@ export function stepOf(story: Story, entry: Entry): Step {
       return receiptStep(story, body)
     case 'report': {
       const allowed = body.authorisedBy.map(({ decisionId }) => said('Authorised in ', story.link(decisionId), '.'))
-      return [`Report: ${STATE_WORDS[body.outcome]}`, [said(body.headline), allowed]]
+      return [
+        `Report: ${STATE_WORDS[body.outcome]}`,
+        [said(body.headline), answerLines(body).map((line) => said(line)), allowed],
+      ]
     }
     case 'stop':
       return ['Stopped', [said(`${body.message} ${body.fix}`), agentSays(body.agentWords)]]
