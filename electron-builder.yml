@@ -11,7 +11,7 @@ publish: null
 
 # Everything but better-sqlite3 is bundled into out/. Electron has a Node of its own.
 files:
-  - out/**
+  - out/{main,preload,renderer}/**
   - '!out/main/cli.cjs'
   - resources/icon.png
   - resources/tray/*
@@ -78,3 +78,6 @@ linux:
       Keywords: agent;approval;mail;calendar;
       SingleMainWindow: 'true'
       X-GNOME-UsesNotifications: 'true'
+appImage:
+  # Left unset, its menu entry would pass --no-sandbox, even on a system where the sandbox works.
+  executableArgs: []

@@ -13,10 +13,11 @@ import { tempFolder } from '../support/folder.ts'
 const ROOT = join(import.meta.dirname, '../..')
 const read = (file: string) => readFileSync(join(ROOT, file), 'utf8')
 const config = parse(read('electron-builder.yml'))
+const ofBuilder = createRequire(import.meta.resolve('electron-builder'))
 const KNOWN_FUSES = Object.keys(FuseV1Options).filter((name) => Number.isNaN(Number(name)))
 
 it("is valid by electron-builder's own schema", () => {
-  const schema = createRequire(import.meta.resolve('electron-builder'))('app-builder-lib/scheme.json')
+  const schema = ofBuilder('app-builder-lib/scheme.json')
   const isValid = new Ajv({ strict: false }).compile(schema)
   expect([isValid(config), isValid.errors]).toEqual([true, null])
   expect(isValid({ ...config, mac: { ...config.mac, hardenRuntime: true } })).toBe(false)
@@ -37,6 +38,13 @@ it('gives the app the identity by which each system delivers its notifications',
   expect(config.nsis.shortcutName).toBe(manifest.productName)
   expect(manifest.desktopName).toBe(`${config.appId}.desktop`)
   expect(config.mac.extendInfo.NSUserNotificationAlertStyle).toBe('alert')
+})
+
+it("does not turn Chromium's sandbox off in the AppImage's menu entry", async () => {
+  const AppImage = ofBuilder('app-builder-lib/out/targets/appimage/AppImageTarget.js').default
+  const packager = { config, platformSpecificBuildOptions: config.linux, appInfo: {} }
+  const target = new AppImage('appImage', packager, { computeDesktopEntry: (_options, command) => command })
+  expect(await target.desktopEntry.value).toBe('AppRun %U')
 })
 
 it('states every fuse, and documents each as it is set', () => {
