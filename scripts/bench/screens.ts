@@ -85,7 +85,7 @@ async function screens(open: Open, setting: Setting): Promise<Figure[]> {
     const model = await startModelServer('openai-compatible', [FINISH])
     const decide = async (page: Page): Promise<void> => {
       note('Opening a batch of 100 files', await visit(page, `#/jobs/${batch.job.id}`, 'button', '100 items'))
-      note('Approve to outcome, that batch', await press(button(page, /100 items/), 'main', '100 of 100'))
+      note('Approve to outcome, that batch', await press(button(page, /100 items/), 'main', '100 of 100: read back'))
     }
     await on(folder, decide, model.env).finally(() => model.close())
 

@@ -70,6 +70,14 @@ describe('saving', () => {
     expect(corrections(await run([saving(...inputs)]))).toEqual([expect.stringContaining(why)])
   })
 
+  it('is not filed twice when a file that was looked at before has since become a copy of it', async () => {
+    const { run, papers } = await desk({ 'Old/kept.txt': 'draft' })
+    const proposal = saving({ ...NOTE, text: 'final' })
+    expect((await run([proposal])).job.state).toBe('needs_decision')
+    put(papers, { 'Old/kept.txt': 'final' })
+    expect(corrections(await run([proposal]))).toEqual([expect.stringContaining('The same file is already there')])
+  })
+
   it.each(['subfolder', 'granted folder', 'name'])(
     'writes nothing through a link put in for the %s since',
     async (what) => {

@@ -2,12 +2,14 @@
 import { type BigIntStats, constants } from 'node:fs'
 import { lstat, mkdir, open, opendir, realpath, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { sha256 } from '../../domain/digest.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { quote } from '../../domain/text.ts'
 import { DEEPEST, type Folder, type Spot } from './grant.ts'
 
 export const LARGEST_FILE = 30 * 2 ** 20
 export const MOST_ENTRIES = 20_000
+const LOOKS_AT_ONCE = 64
 
 export function codeOf(error: unknown): string {
   return String(Object(error).code)
@@ -47,6 +49,8 @@ function outOfReach(name: string, why: string): Refusal {
 
 export class Disk {
   readonly #dataFolder: string
+  /** By a file's identity and the time of its last change. Each item of a batch would otherwise read all the others. */
+  readonly #hashes = new Map<string, string>()
 
   constructor(dataFolder: string) {
     this.#dataFolder = dataFolder
@@ -119,6 +123,27 @@ export class Disk {
     } finally {
       await handle.close()
     }
+  }
+
+  /** The first of these files that has this content. A remembered hash only ever rules a file out. */
+  async firstHolding(files: Spot[], content: { size: number; sha256: string }): Promise<Spot | null> {
+    if (this.#hashes.size > MOST_ENTRIES) this.#hashes.clear()
+    for (let from = 0; from < files.length; from += LOOKS_AT_ONCE) {
+      const some = files.slice(from, from + LOOKS_AT_ONCE)
+      const entries = await Promise.all(some.map((spot) => entryAt(pathOf(spot)).catch(() => null)))
+      for (const [index, spot] of some.entries()) {
+        const entry = entries[index]
+        if (entry?.size !== BigInt(content.size)) continue
+        const version = [pathOf(spot), entry.ino, entry.size, entry.mtimeNs, entry.ctimeNs].join()
+        if ((this.#hashes.get(version) ?? content.sha256) !== content.sha256) continue
+        const bytes = await this.read(spot).catch(() => null)
+        if (!bytes) continue
+        const hash = sha256(bytes)
+        if (hash === content.sha256) return spot
+        this.#hashes.set(version, hash)
+      }
+    }
+    return null
   }
 
   /** The plain files below it, nearest first, to `depth` folders down. It stops at `MOST_ENTRIES`. */

@@ -5,7 +5,7 @@ import { sha256 } from '../../domain/digest.ts'
 import { ungroundedValues } from '../../domain/grounding.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, count, oneLine, quote } from '../../domain/text.ts'
-import { type Disk, entryAt, LARGEST_FILE, parentOf, pathOf } from './disk.ts'
+import { type Disk, LARGEST_FILE, parentOf, pathOf } from './disk.ts'
 import { endingOf, folded, safeFileName, safeFolderName } from './file-names.ts'
 import { DEEPEST, FILE_INPUT, folderOf, type Spot, spotOf } from './grant.ts'
 import { removeDraft, writeNewFile } from './new-file.ts'
@@ -44,16 +44,13 @@ async function destinationOf(disk: Disk, input: Input, content: Content, context
 }
 
 /** A copy of this content among these files, other than the one that is being copied. */
-async function copyAmong(disk: Disk, files: Spot[], save: Save): Promise<Spot | null> {
+function copyAmong(disk: Disk, files: Spot[], save: Save): Promise<Spot | null> {
   const ending = endingOf(pathOf(save.to))
-  for (const spot of files) {
+  const others = files.filter((spot) => {
     const path = pathOf(spot)
-    if (endingOf(path) !== ending || ('file' in save && save.file.origin === path)) continue
-    if ((await entryAt(path).catch(() => null))?.size !== BigInt(save.size)) continue
-    const bytes = await disk.read(spot).catch(() => null)
-    if (bytes && sha256(bytes) === save.sha256) return spot
-  }
-  return null
+    return endingOf(path) === ending && !('file' in save && save.file.origin === path)
+  })
+  return disk.firstHolding(others, save)
 }
 
 /** Why it can't be saved there, or null. It looks for a copy in its own folder, or in all the granted one. */
