@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { limitProblem } from '../../src/main/domain/authority.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
 import { calendarJob } from '../support/calendar-job.ts'
 import { startCalendarServer } from '../support/calendar-server.ts'
@@ -143,10 +144,27 @@ test('an invitation is answered for one occurrence, or for the series if that is
   expect(await job.events(DAY, '2027-01-31', { unanswered: true })).toHaveLength(2)
   server.proxy.schedules = true
   const accept = await propose('answer_invitation', { answer: 'accept', whole_series: true })
-  expect(accept.terms).toEqual({ recipients: ['ann@example.com'], answered: ['ann@example.com'] })
+  expect(accept.terms).toMatchObject({ recipients: ['ann@example.com'], answered: ['ann@example.com'] })
   expect(await accept.run()).toBe('done')
   expect(await month('answer')).toEqual(['accepted', 'accepted', 'accepted'])
   expect((await server.get('yoga')).match(/SEQUENCE:4|ATTENDEE:mailto:bob/g)).toHaveLength(4)
+})
+
+test('accepting an invitation is held to the job’s hours and days, and declining is not', async () => {
+  const { propose } = await setUp(yoga(...INVITED))
+  const limits = { timeOfDay: { from: '12:00', before: '24:00' } }
+  const problem = async (answer: string) =>
+    limitProblem({ limits, zone: 'America/New_York' }, [(await propose('answer_invitation', { answer })).terms], [], 0)
+  expect(await problem('accept')).toBe('09:00 is not from 12:00 on.')
+  expect(await problem('tentative')).toBe('09:00 is not from 12:00 on.')
+  expect(await problem('decline')).toBeNull()
+})
+
+test('a series that has begun can still be joined', async () => {
+  const { propose } = await setUp(yoga(WEEKLY, ...INVITED).replaceAll('20270108', '20270101'))
+  const accept = await propose('answer_invitation', { answer: 'accept', whole_series: true }, '2027-01-01')
+  expect(accept.terms.starts).toBeUndefined()
+  expect(accept.warnings.join()).toContain('not checked against your limits')
 })
 
 test('accepting or moving into a clash is refused, and declining is not', async () => {

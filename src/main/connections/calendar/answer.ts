@@ -1,6 +1,8 @@
+import type { ZonedTime } from '../../../../schemas/types.generated.ts'
 import type { ActionKind } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
+import { instant } from '../../domain/time.ts'
 import { answerInWords, slotInWords } from '../icalendar/event.ts'
 import { neighbourFields } from '../icalendar/neighbours.ts'
 import { CALENDAR_WRITE, compared, placeField, whenField } from './card.ts'
@@ -25,7 +27,7 @@ const ANSWERS = {
 }
 
 type Input = { event_id: string; answer: keyof typeof ANSWERS; whole_series?: boolean; clash_intended?: boolean }
-type Reply = { target: Target; answer: keyof typeof ANSWERS; around: Surroundings }
+type Reply = { target: Target; answer: keyof typeof ANSWERS; around: Surroundings; starts?: ZonedTime }
 
 export const answerInvitation: ActionKind<Input, Reply> = {
   ...CALENDAR_WRITE,
@@ -66,13 +68,19 @@ export const answerInvitation: ActionKind<Input, Reply> = {
     const attends = answer !== 'decline'
     const warnings = [
       ...(attends ? clashWarnings(around, intended, context) : []),
-      ...(attends && target.wholeSeries ? ['Only this occurrence of the series was checked for clashes.'] : []),
+      ...(attends && target.wholeSeries
+        ? ['Its other dates were not checked against your limits or your calendar.']
+        : []),
       ...untoldWarnings(target),
     ]
-    return { payload: { target, answer, around }, facts, warnings }
+    const { slot, zone } = target
+    // As for an invitation by mail: a whole day has no hour, and a series that has begun can still be joined.
+    const takesTime = attends && !slot.allDay && !(target.wholeSeries && slot.start <= context.now)
+    const starts = { instant: instant(slot.start), zone }
+    return { payload: { target, answer, around, ...(takesTime && { starts }) }, facts, warnings }
   },
 
-  terms: ({ target }) => audienceTerms(target),
+  terms: ({ target, starts }) => ({ ...audienceTerms(target), ...(starts && { starts }) }),
 
   describe({ target, answer, around }) {
     const { title, slot, zone, organiser, wholeSeries, told } = target
