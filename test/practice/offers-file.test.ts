@@ -38,7 +38,14 @@ describe('the same offer is read however the file was saved', () => {
     ['a JSON list', JSON.stringify([ITEM]), 'item 1'],
     ['wrapped JSON', JSON.stringify({ tags: ['car'], data: { results: [ITEM] } }), 'item 1'],
   ])('%s', async (_, content, place) => {
-    expect(await read(content)).toEqual({ offers: [{ ...OFFER, place }], unreadable: [], currency: null })
+    expect(await read(content)).toEqual({ offers: [{ ...OFFER, place }], unreadable: [], notes: [], currency: null })
+  })
+
+  test('Windows-1252, which is said', async () => {
+    expect(await read(Buffer.from(`${HEADER}\n${ROW.replace('139', '\x80139')}`, 'latin1'))).toMatchObject({
+      offers: [{ ...OFFER, price: { minor: 13950, currency: 'EUR' } }],
+      notes: [expect.stringContaining('Western European')],
+    })
   })
 })
 
@@ -165,7 +172,7 @@ test.each(
     ['row 2: The rating', `${HEADER}\nA,2027-01-08 9:00,1,good`],
     ['quotation mark in row 3', `${HEADER}\n${ROW}\n"${ROW}\n${ROW}`],
     ['quotation mark in row 2', `${HEADER}\n"${ROW}\n${ROW}\n"B",2027-01-08 9:00,1,4`],
-    ['CSV UTF-8', Buffer.from(`${HEADER}\n${ROW}`, 'latin1')],
+    ['garbled character', `${HEADER}\n${ROW.replace('ü', '\uFFFD')}`],
     ['not CSV or JSON', 'PK\u0003\u0004\u0014\0\0\0'],
     ['not valid JSON', '[{"provider":'],
     ['two lists', JSON.stringify({ old: [ITEM], new: [ITEM] })],

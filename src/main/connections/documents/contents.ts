@@ -4,9 +4,9 @@ import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, count, oneLine } from '../../domain/text.ts'
 import { eventDetails } from '../mail/event-details.ts'
 import { textOfHtml } from '../mail/words.ts'
+import { plainText } from '../plain-text.ts'
 import { type Excerpt, LONGEST_PART, noSuchPart } from './excerpt.ts'
 import { type Document, kindOf } from './kinds.ts'
-import { plainText } from './plain-text.ts'
 import { proseExcerpt, tableExcerpt } from './text-excerpts.ts'
 
 const EVENTS_AT_ONCE = 8

@@ -3,7 +3,7 @@ import { Refusal } from '../../domain/refusal.ts'
 import { count } from '../../domain/text.ts'
 import { booking } from './booking.ts'
 import { Ledger } from './ledger.ts'
-import { sheetFrom, unreadableRows } from './offers.ts'
+import { sheetFrom, warningsOf } from './offers.ts'
 import { evaluateOffers, searchOffers } from './reads.ts'
 
 /** A car service from fictional garages, or from the person's own list of offers. Nothing leaves the computer. */
@@ -27,7 +27,7 @@ export function practice(dataFolder: string): Connection {
       const sheet = await sheetFrom(file, zone, 'USD')
       return {
         summary: count(sheet.offers.length, 'offer'),
-        warnings: unreadableRows(file.name, sheet),
+        warnings: warningsOf(file.name, sheet),
         currency: sheet.currency,
       }
     },

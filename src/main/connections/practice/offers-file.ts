@@ -1,9 +1,9 @@
 // Reads the person's own offers from a CSV or JSON file.
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Currency, Money, Zone, ZonedTime } from '../../../../schemas/types.generated.ts'
 import type { JobFile } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine, quote } from '../../domain/text.ts'
+import { plainText } from '../plain-text.ts'
 import { refuse } from './offer-columns.ts'
 import type { OfferRow } from './offer-columns.ts'
 import { readJson } from './offer-json.ts'
@@ -25,22 +25,22 @@ export interface Offer {
 export interface OfferSheet {
   offers: Offer[]
   unreadable: { place: string; reason: string }[]
+  /** What was assumed. */
+  notes: string[]
   /** The one that the file's prices or header name, if they agree. */
   currency: Currency | null
 }
 
-const MAX_MEGABYTES = 10
 const MAX_PROVIDER = 200
 const MAX_ID = 100
 const SAVE_AS = 'Save it as “CSV UTF-8”.'
+const NOT_TEXT = `It is not CSV or JSON text. ${SAVE_AS}`
 
 const RATING = /^(\d(?:[.,]\d+)?|[.,]\d+)(?: ?(?:\/|out of|of) ?5(?:[.,]0+)?)?(?: ?(?:stars?|[★⭐*]\uFE0F?))?$/iu
 
-function readRows({ name, bytes }: JobFile): Promise<OfferRow[]> {
-  if (bytes.length > MAX_MEGABYTES * 2 ** 20) refuse(`It is larger than ${MAX_MEGABYTES} MB.`)
-  const text = legacyHookDecode(bytes)
+function readRows(name: string, text: string): Promise<OfferRow[]> {
   const start = text.slice(0, 4096)
-  if (start.includes('\0') || start.startsWith('%PDF')) refuse(`It is not CSV or JSON text. ${SAVE_AS}`)
+  if (start.startsWith('%PDF')) refuse(NOT_TEXT)
   if (!/\S/.test(text)) refuse('It is empty.')
   // A table's title may start with a bracket too.
   const json = /\.json$/i.test(name) || /^\s*(?:\{\s*"|\[\s*[{\]])/.test(start)
@@ -81,7 +81,8 @@ async function makeIdsUnique(offers: Offer[], positions: number[]): Promise<void
 }
 
 async function readSheet(file: JobFile, zone: Zone, currency: Currency): Promise<OfferSheet> {
-  const rows = await readRows(file)
+  const { text, notes } = plainText(file.bytes, NOT_TEXT)
+  const rows = await readRows(file.name, text)
   const readSlot = await slotReader(rows, zone)
   const readPrice = await priceReader(rows, currency)
 
@@ -112,7 +113,7 @@ async function readSheet(file: JobFile, zone: Zone, currency: Currency): Promise
   }
   await makeIdsUnique(offers, positions)
   const [agreed = null] = named && currencies.size === 1 ? currencies : []
-  return { offers, unreadable, currency: agreed }
+  return { offers, unreadable, notes, currency: agreed }
 }
 
 /** A slot without an offset is in `zone`, and a price is in `currency` unless the file says otherwise. */

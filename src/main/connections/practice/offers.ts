@@ -31,7 +31,7 @@ export async function sheetFrom(file: JobFile, zone: Zone, currency: Currency): 
 
 const ROWS_EXPLAINED = 20
 
-export function unreadableRows(fileName: string, { unreadable }: OfferSheet): string[] {
+export function warningsOf(fileName: string, { unreadable, notes }: OfferSheet): string[] {
   const name = oneLine(fileName)
   const explained = unreadable
     .slice(0, ROWS_EXPLAINED)
@@ -39,7 +39,7 @@ export function unreadableRows(fileName: string, { unreadable }: OfferSheet): st
   const others = unreadable.slice(ROWS_EXPLAINED).map(({ place }) => place)
   const rest =
     others.length > 0 ? [`${name}: ${count(others.length, 'more row')} could not be read: ${others.join(', ')}`] : []
-  return [...explained, ...rest].map((warning) => clip(warning, 1000))
+  return [...notes.map((note) => `${name}: ${note}`), ...explained, ...rest].map((warning) => clip(warning, 1000))
 }
 
 function budgetOf({ limits }: TaskPacket): Money {
@@ -64,7 +64,7 @@ export async function marketFor({ packet, files, now }: ReadContext): Promise<Ma
     offers.push({ ...offer, ruledOut, score: scoreOf(offer, budget) })
   })
   return file && sheet
-    ? { source: oneLine(file.name), warnings: unreadableRows(file.name, sheet), offers }
+    ? { source: oneLine(file.name), warnings: warningsOf(file.name, sheet), offers }
     : { source: 'The practice garages (fictional)', warnings: [], offers }
 }
 
