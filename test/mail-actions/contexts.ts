@@ -1,5 +1,6 @@
 import type { Evidence, Letter, Limits, Passage, TaskPacket } from '../../schemas/types.generated.ts'
 import type { Accounts, PrepareContext } from '../../src/main/domain/connection.ts'
+import { frozen } from '../../src/main/store/memory.ts'
 import { dollars } from '../support/packets.ts'
 
 /** A Saturday. */
@@ -16,13 +17,13 @@ export function letter(from: string, words: string, head: Partial<Letter> = {}):
 
 export function evidenceOf(passages: Passage[], more: Partial<Evidence> = {}): Evidence {
   const head = { id: 'evi_1', jobId: 'job_1', at: NOW, connection: 'mail', read: 'read_mail', input: {}, hash: '' }
-  return { ...head, source: 'Your mail', summary: '', passages, warnings: [], shown: {}, ...more }
+  return frozen({ ...head, source: 'Your mail', summary: '', passages, warnings: [], shown: {}, ...more })
 }
 
 export function contextOf(evidence: Evidence[], changes: Partial<PrepareContext> = {}): PrepareContext {
   const limits: Limits = { spendUnder: dollars(180) }
   return {
-    packet: { zone: 'America/New_York', limits } as TaskPacket,
+    packet: frozen({ zone: 'America/New_York', limits }) as TaskPacket,
     grant: { connection: 'mail', files: [], accounts: [], scope: {} },
     accounts: {} as Accounts,
     sent: [],

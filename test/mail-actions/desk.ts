@@ -5,6 +5,7 @@ import type { Evidence } from '../../schemas/types.generated.ts'
 import { Mailbox } from '../../src/main/connections/mail/mailbox.ts'
 import { readMail } from '../../src/main/connections/mail/reads.ts'
 import type { PrepareContext } from '../../src/main/domain/connection.ts'
+import { frozen } from '../../src/main/store/memory.ts'
 import { ACCOUNT, type MailServers, ME, memoryAccounts, startMailServers } from '../support/mail-servers.ts'
 import { contextOf, evidenceOf, NOW } from './contexts.ts'
 
@@ -23,7 +24,7 @@ export function openDesk(users: string[]) {
       }),
 
     call: <Payload>(payload: Payload) => ({
-      payload,
+      payload: frozen(payload),
       key: `act_${randomUUID()}`,
       accounts: desk.accounts,
       signal: new AbortController().signal,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Evidence, FormValues, JsonObject, Limits, TaskPacket } from '../../schemas/types.generated.ts'
 import { calendar } from '../../src/main/connections/calendar/index.ts'
 import type { Account, Accounts, PrepareContext } from '../../src/main/domain/connection.ts'
+import { frozen } from '../../src/main/store/memory.ts'
 
 export interface ShownEvent {
   event_id: string
@@ -42,8 +43,8 @@ export async function calendarJob({
     report: (id, problem) => void (problems[id] = problem),
   }
   const context: PrepareContext = {
-    packet: { zone, limits } as TaskPacket,
-    grant: { connection: 'calendar', files: [], accounts: saved.map(({ id }) => id), scope },
+    packet: frozen({ zone, limits }) as TaskPacket,
+    grant: frozen({ connection: 'calendar', files: [], accounts: saved.map(({ id }) => id), scope }),
     accounts,
     sent: [],
     files: () => files.map((file) => ({ name: 'mine.ics', sha256: '', bytes: Buffer.from(file) })),
@@ -57,7 +58,7 @@ export async function calendarJob({
   async function read(name: string, input: JsonObject) {
     const finding = await connection.reads.find((each) => each.name === name)!.run(input, context)
     context.evidence.push({
-      ...finding,
+      ...frozen(structuredClone(finding)),
       id: `evi_${context.evidence.length}`,
       connection: 'calendar',
       read: name,
@@ -71,8 +72,8 @@ export async function calendarJob({
 
   async function propose(name: string, input: JsonObject, byAgent = true) {
     const kind = connection.actions.find((each) => each.kind === `calendar.${name}`)!
-    const prepared = await kind.prepare(input, { ...context, byAgent })
-    const payload: JsonObject = JSON.parse(JSON.stringify(prepared.payload))
+    const prepared = await kind.prepare(frozen(input), { ...context, byAgent })
+    const payload: JsonObject = frozen(JSON.parse(JSON.stringify(prepared.payload)))
     const call = { payload, key: `act_${randomUUID()}`, accounts, signal }
     const card = kind.describe(payload)
     const action = {
