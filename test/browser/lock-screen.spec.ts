@@ -1,4 +1,4 @@
-import { expectAccessible } from '../screens/axe.ts'
+import { review } from '../screens/review.ts'
 import { expect, test } from '../support/shell.ts'
 
 test('a browser that has not followed the link is told where it is', async ({ shell, newProfile }) => {
@@ -8,5 +8,5 @@ test('a browser that has not followed the link is told where it is', async ({ sh
   await expect(page.getByRole('main')).toContainText('Open the link printed in the terminal')
   await expect(page.getByRole('main')).toContainText('who-decides console --link')
   await expect(page.getByRole('navigation')).toHaveCount(0)
-  await expectAccessible(page, 'link')
+  await review(page, 'link')
 })

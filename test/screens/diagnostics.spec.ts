@@ -1,4 +1,5 @@
 import { expect, test } from '../support/shell.ts'
+import { review } from './review.ts'
 import { button, goTo } from './screen.ts'
 
 test('Settings copies the diagnostics', async ({ shell, electronDesktop }) => {
@@ -6,6 +7,7 @@ test('Settings copies the diagnostics', async ({ shell, electronDesktop }) => {
   await goTo(page, '#/settings/data')
   await button(page, 'Copy diagnostics').click()
   await expect(page.getByText('Copied. Nothing was sent anywhere.')).toBeVisible()
+  await review(page, 'diagnostics')
   if (!electronDesktop) await page.context().grantPermissions(['clipboard-read'])
   const copied = await (electronDesktop
     ? electronDesktop.electron.evaluate(({ clipboard }) => clipboard.readText())

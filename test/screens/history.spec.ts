@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import Database from 'better-sqlite3'
 import { expect } from '../support/shell.ts'
-import { expectAccessible } from './axe.ts'
 import { seedBooking, seedPaidErrand, test } from './history-seed.ts'
+import { review } from './review.ts'
 import { book, button, field, goTo, heading, openJob, region, runFromPalette } from './screen.ts'
 import { PASSCODE, runJob, seed } from './seed.ts'
 
@@ -18,7 +18,7 @@ const step = (page: Page, kind: string) => region(page, 'Timeline').locator(`[da
 const savedPath = (page: Page) => page.getByRole('status').filter({ hasText: 'Saved as' }).locator('code').innerText()
 
 /** What was done, who allowed it, on what evidence, and whether the record stands. */
-async function review(page: Page) {
+async function followStory(page: Page) {
   await search(page).fill('junip')
   await expect(rows(page)).toHaveCount(1)
   await expect(rows(page).locator('mark').first()).toHaveText(/junip/i)
@@ -47,15 +47,15 @@ test('a reviewer finds a job, follows its story and comes back to the search', a
   const page = await shell.open()
   await runFromPalette(page, 'history')
   await expect(rows(page)).toHaveCount(3)
-  await review(page)
-  await expectAccessible(page, 'verified')
+  await followStory(page)
+  await review(page, 'verified')
   await button(page, 'Done').click()
-  await expectAccessible(page, 'story')
+  await review(page, 'story')
   await button(page, 'Back to the history').click()
   await expect(search(page)).toHaveValue('junip')
   await expect(rows(page)).toBeFocused()
   await button(page, 'Filters').click()
-  await expectAccessible(page, 'history')
+  await review(page, 'history')
 
   await search(page).fill('"zebra* AND (')
   await button(page, 'Clear the search').click()
@@ -68,7 +68,7 @@ test('a reviewer finds a job, follows its story and comes back to the search', a
   await rows(page).click()
   await page.getByText('What was sent to the model').click()
   await expect(page.getByRole('list', { name: 'Messages' })).toContainText(/The app sent.*Renew the parking permit/s)
-  await expectAccessible(page, 'conversation')
+  await review(page, 'conversation')
   await button(page, 'Back to the history').click()
   await button(page, 'Clear filters').click()
   await field(page, 'Connection').selectOption('practice')
@@ -81,7 +81,7 @@ test('a reviewer finds a job, follows its story and comes back to the search', a
   await expect(page.getByRole('main')).toContainText(/Decisions made2Money committed\$85Saved, an estimate35 min/)
   await expect(region(page, 'Outcomes')).toContainText('Rejected1')
   await expect(page.getByRole('img', { name: /Money committed.*at most \$85/ })).toBeVisible()
-  await expectAccessible(page, 'summary')
+  await review(page, 'summary')
 })
 
 test('a watcher can do the same, is offered no write, and is refused each one', async ({ shell, files }) => {
@@ -95,7 +95,7 @@ test('a watcher can do the same, is offered no write, and is refused each one', 
   await page.keyboard.press('ControlOrMeta+3')
   await expect(rows(page)).toHaveCount(1)
   await expect(button(page, WRITES)).toHaveCount(0)
-  await review(page)
+  await followStory(page)
   await button(page, 'Done').click()
   await expect(button(page, WRITES)).toHaveCount(0)
   await goTo(page, '#/settings/data')
@@ -134,14 +134,14 @@ test('an altered record is named, leads to its job, and is flagged on every scre
   await expect(page.getByRole('dialog')).toContainText(
     new RegExp(`failed its check.*First bad entryNumber ${seq}Signer`),
   )
-  await expectAccessible(page, 'failed check')
+  await review(page, 'failed check')
   await button(page, 'Open its job').click()
   await expect(step(page, 'altered')).toBeVisible()
   const banner = page.getByRole('complementary', { name: 'Altered record' })
   await expect(banner).toBeVisible()
   await button(page, 'Settings').click()
   await expect(banner).toBeVisible()
-  await expectAccessible(page, 'broken chain')
+  await review(page, 'broken chain')
 })
 
 test('an erased job leaves a tombstone, and its earlier export still opens, read-only', async ({ shell, files }) => {
@@ -149,7 +149,7 @@ test('an erased job leaves a tombstone, and its earlier export still opens, read
   const page = await files.open()
   await openJob(page, view)
   await button(page, 'Export').click()
-  await expectAccessible(page, 'export')
+  await review(page, 'export')
   await button(page, /^Save/).click()
   const path = await savedPath(page)
   await button(page, 'Done').click()
@@ -163,11 +163,11 @@ test('an erased job leaves a tombstone, and its earlier export still opens, read
   await expect(page.getByRole('alertdialog')).toContainText('Exports and backups are not touched')
   await expect(button(page, 'Erase for good')).toBeDisabled()
   await page.getByRole('checkbox', { name: /I understand/ }).check()
-  await expectAccessible(page, 'erase')
+  await review(page, 'erase')
   await button(page, 'Erase for good').click()
   await expect(region(page, 'Erased job')).toBeVisible()
   expect(await page.content()).not.toMatch(/Juniper|car service/)
-  await expectAccessible(page, 'tombstone')
+  await review(page, 'tombstone')
   await button(page, 'History').click()
   await button(page, 'Verify').click()
   await expect(heading(page, 'The record is intact')).toBeVisible()
@@ -175,13 +175,13 @@ test('an erased job leaves a tombstone, and its earlier export still opens, read
 
   await files.choose(page, path, BUNDLE)
   await expect(region(page, 'Verification')).toContainText(/This bundle is intact.*This app’s own key/)
-  await expectAccessible(page, 'bundle')
+  await review(page, 'bundle')
   await rows(page).click()
   await expect(step(page, 'decision')).toContainText('Juniper')
   await expect(page.getByRole('complementary', { name: 'Bundle' })).toContainText('read-only')
   await expect(button(page, WRITES)).toHaveCount(0)
   await expect(region(page, 'Time on this job')).toHaveCount(0)
-  await expectAccessible(page, 'job in a bundle')
+  await review(page, 'job in a bundle')
 
   await button(page, 'Close the bundle').click()
   writeFileSync(path, readFileSync(path, 'utf8').replaceAll('Juniper', 'Jupiter'))
@@ -196,7 +196,7 @@ test('a restore brings back the backup, and voids the request that was open in i
   await button(page, 'Your data').click()
   await button(page, /^Back up/).click()
   const path = await savedPath(page)
-  await expectAccessible(page, 'your data')
+  await review(page, 'your data')
   await openJob(page, view)
   await button(page, 'Reject').click()
   await expect(region(page, 'Report')).toContainText('Rejected')
@@ -204,7 +204,7 @@ test('a restore brings back the backup, and voids the request that was open in i
   await goTo(page, '#/settings/data')
   await button(page, 'Restore…').click()
   await expect(page.getByRole('alertdialog')).toContainText(/become void.*are paused/)
-  await expectAccessible(page, 'restore')
+  await review(page, 'restore')
   await button(page, 'Keep what is here').click()
   await files.choose(page, path, BACKUP)
   await expect(page.getByRole('alertdialog')).toContainText(/1 unfinished job paused.*is kept as/)
@@ -213,4 +213,9 @@ test('a restore brings back the backup, and voids the request that was open in i
   await expect(step(page, 'restore')).toContainText('You restored a backup')
   await expect(step(page, 'decision')).toHaveCount(0)
   await expect(book(page)).toHaveCount(0)
+  await review(page, 'restored job')
+  await button(page, 'History').click()
+  await button(page, 'Verify').click()
+  await expect(page.getByRole('dialog')).toContainText(/The record is intact.*Restored.*The backup was made on/)
+  await review(page, 'restored record')
 })

@@ -1,4 +1,5 @@
 import { expect, test } from '../support/shell.ts'
+import { review } from './review.ts'
 import { book, button, field, goTo, heading, letItLand, openJob, openPalette, region, signIn } from './screen.ts'
 import { PASSCODE, runJob, seed } from './seed.ts'
 
@@ -69,6 +70,7 @@ test('what happens while locked shows after unlocking, and guessing has to wait'
   await expect(page.getByRole('alert')).toContainText(/Too many wrong passcodes.*Try again in \d+ seconds/)
   await field(page, 'Passcode').fill(PASSCODE)
   await expect(button(page, 'Unlock')).toBeDisabled()
+  await review(page, 'passcode-wait')
 })
 
 test('watch mode shows everything and offers no verb', async ({ shell }) => {

@@ -20,7 +20,7 @@ test('a job is made a routine from its page, which is then paused, changed, run 
 
   await openJob(page, view)
   await review(page, 'routines-job')
-  await button(page, 'Repeat this job…').click()
+  await button(page, 'Repeat…').click()
   const reading = page.getByRole('status', { name: 'How it is understood' })
   await field(page, WHEN).fill('every day except Sunday')
   await expect(reading).toContainText('“except” was not understood')

@@ -1,5 +1,6 @@
 import { startModelServer } from '../support/model-server.ts'
 import { expect, test } from '../support/shell.ts'
+import { review } from './review.ts'
 import { button, field, goTo, heading } from './screen.ts'
 import { seed } from './seed.ts'
 
@@ -53,6 +54,7 @@ test('a model is listed, tested, saved and used, and its key never comes back', 
   await field(page, 'What do you want done?').fill('Service my car')
   await button(page, 'Continue').click()
   await expect(main).toContainText('Drafting the limits')
+  await review(page, 'drafting')
   mayAnswer.resolve()
   await expect(heading(page, 'Check what it may do')).toBeVisible()
   expect(model.calls.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${KEY}`))

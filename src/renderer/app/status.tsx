@@ -29,7 +29,7 @@ export function Problems(): ReactNode {
   const problems = error ? [error.message] : (data?.problems ?? [])
   if (problems.length === 0) return null
   return (
-    <aside className="problems" aria-label="Problems">
+    <aside className="banner" aria-label="Problems">
       {[...new Set(problems)].map((problem) => (
         <Problem key={problem} text={problem} />
       ))}

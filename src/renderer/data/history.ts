@@ -1,19 +1,12 @@
 // Questions about the history as a whole, and about a bundle that has been opened.
-import {
-  keepPreviousData,
-  useInfiniteQuery,
-  type UseInfiniteQueryResult,
-  useQuery,
-  type UseQueryResult,
-} from '@tanstack/react-query'
+import { keepPreviousData, useInfiniteQuery, type UseInfiniteQueryResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { Conversation, HistoryRow, HistorySummary, Verification } from '../../../schemas/history-views.ts'
 import type { ApiParams, Id } from '../../../schemas/types.generated.ts'
 import type { JobSummary, JobView } from '../../../schemas/views.ts'
 import { ZONE } from '../ui/wording.ts'
 import { ask } from './bridge.ts'
-import { keys, queryClient, refresh } from './queries.ts'
+import { inPages, keys, PAGE_SIZE, queryClient, refresh } from './queries.ts'
 
-const PAGE_SIZE = 30
 
 /** Under the key of the lists, so that a change to any job refreshes them. */
 const HISTORY = [...keys.lists, 'history']
@@ -24,16 +17,7 @@ export type Search = ApiParams['history.search']
 export function useSearch(search: Search): UseInfiniteQueryResult<HistoryRow[]> {
   return useInfiniteQuery({
     queryKey: [...HISTORY, search],
-    queryFn: ({ pageParam }) =>
-      ask('history.search', {
-        ...search,
-        zone: ZONE,
-        limit: PAGE_SIZE,
-        ...(pageParam !== null && { cursor: pageParam }),
-      }),
-    initialPageParam: null as number | null,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.jobs),
+    ...inPages((from) => ask('history.search', { ...search, zone: ZONE, limit: PAGE_SIZE, ...from })),
     placeholderData: keepPreviousData,
   })
 }
@@ -71,10 +55,7 @@ export function useVerification(): UseQueryResult<Verification> {
 export function useBundleJobs(bundleId: Id): UseInfiniteQueryResult<JobSummary[]> {
   return useInfiniteQuery({
     queryKey: ['bundle', bundleId],
-    queryFn: ({ pageParam }) => ask('bundle.list', { bundleId, ...(pageParam !== null && { cursor: pageParam }) }),
-    initialPageParam: null as number | null,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.jobs),
+    ...inPages((from) => ask('bundle.list', { bundleId, ...from })),
   })
 }
 

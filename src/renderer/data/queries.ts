@@ -1,30 +1,10 @@
-import {
-  QueryClient,
-  useInfiniteQuery,
-  type UseInfiniteQueryResult,
-  useQueries,
-  useQuery,
-  type UseQueryOptions,
-  type UseQueryResult,
-} from '@tanstack/react-query'
+import { QueryClient, type QueryKey, useInfiniteQuery, type UseInfiniteQueryOptions, type UseInfiniteQueryResult, useQueries, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query'
 import type { FrozenAction, Group, Id, Settings } from '../../../schemas/types.generated.ts'
-import type {
-  AppStatus,
-  AttentionSummary,
-  ConnectionView,
-  DailyUsage,
-  DeciderSetup,
-  Draft,
-  EditForm,
-  JobSummary,
-  JobView,
-  ModelSetup,
-  ReadyMadeJob,
-} from '../../../schemas/views.ts'
+import type { AppStatus, AttentionSummary, ConnectionView, DailyUsage, DeciderSetup, Draft, EditForm, JobSummary, JobView, ModelSetup, ReadyMadeJob } from '../../../schemas/views.ts'
 import { PRACTICE_OBJECTIVE } from '../../../schemas/wording.ts'
 import { ask } from './bridge.ts'
 
-const PAGE_SIZE = 30
+export const PAGE_SIZE = 30
 
 // The engine says when something has changed, so nothing goes stale by itself. It is local, so "offline" means nothing.
 export const queryClient = new QueryClient({
@@ -94,16 +74,25 @@ export function useReadyMade(): UseQueryResult<ReadyMadeJob[]> {
   return useQuery({ queryKey: keys.readyMade, queryFn: () => ask('jobs.readyMade', {}), gcTime: 0 })
 }
 
+type Page<Job> = { jobs: Job[]; next: number | null }
 export type JobList = UseInfiniteQueryResult<JobSummary[]>
+
+/** The options of a query that gathers pages of jobs into one list. */
+export function inPages<Job>(
+  load: (from: { cursor?: number }) => Promise<Page<Job>>,
+): Omit<UseInfiniteQueryOptions<Page<Job>, Error, Job[], QueryKey, number | null>, 'queryKey'> {
+  return {
+    queryFn: ({ pageParam }) => load(pageParam === null ? {} : { cursor: pageParam }),
+    initialPageParam: null,
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.jobs),
+  }
+}
 
 export function useJobList(group: Group): JobList {
   return useInfiniteQuery({
     queryKey: [...keys.lists, group],
-    queryFn: ({ pageParam }) =>
-      ask('jobs.list', { group, limit: PAGE_SIZE, ...(pageParam !== null && { cursor: pageParam }) }),
-    initialPageParam: null as number | null,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.jobs),
+    ...inPages((from) => ask('jobs.list', { group, limit: PAGE_SIZE, ...from })),
   })
 }
 

@@ -2,7 +2,7 @@ import { keepPreviousData, useInfiniteQuery, useQuery, type UseQueryResult } fro
 import type { RoutineView, ScheduleReading, TriggerView } from '../../../schemas/routine-views.ts'
 import type { Id, Zone } from '../../../schemas/types.generated.ts'
 import { ask } from './bridge.ts'
-import { type JobList, queryClient } from './queries.ts'
+import { inPages, type JobList, queryClient } from './queries.ts'
 import { navigate } from './route.ts'
 
 export const ROUTINES = ['routines'] as const
@@ -20,10 +20,7 @@ export function openRoutine({ id }: RoutineView): void {
 export function useRuns(routineId: Id): JobList {
   return useInfiniteQuery({
     queryKey: [...ROUTINES, routineId],
-    queryFn: ({ pageParam }) => ask('routines.runs', { routineId, cursor: pageParam }),
-    initialPageParam: 0,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.jobs),
+    ...inPages((from) => ask('routines.runs', { routineId, ...from })),
     gcTime: 0,
   })
 }

@@ -1,10 +1,14 @@
 // Finds the records that other records point to.
-import type { EntryBodies, EntryKind } from '../../../schemas/entries.ts'
+import type { Entry, EntryBodies, EntryKind } from '../../../schemas/entries.ts'
 import type * as T from '../../../schemas/types.generated.ts'
 import type { JobView } from '../../../schemas/views.ts'
 
-export function recordsOf<Kind extends EntryKind>({ timeline }: JobView, kind: Kind): EntryBodies[Kind][] {
-  return timeline.flatMap((entry) => (entry.kind === kind ? [entry.body as EntryBodies[Kind]] : []))
+export function entriesOf<Kind extends EntryKind>({ timeline }: JobView, kind: Kind): Entry<Kind>[] {
+  return timeline.filter((entry) => entry.kind === kind) as Entry<Kind>[]
+}
+
+export function recordsOf<Kind extends EntryKind>(view: JobView, kind: Kind): EntryBodies[Kind][] {
+  return entriesOf(view, kind).map(({ body }) => body as EntryBodies[Kind])
 }
 
 export function lastDecisionOn(view: JobView, requestId: T.Id): T.HumanDecision | undefined {

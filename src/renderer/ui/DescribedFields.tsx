@@ -3,6 +3,7 @@ import type { FormValues } from '../../../schemas/types.generated.ts'
 import type { FormField } from '../../../schemas/views.ts'
 import { type Binding, Checkbox, Input, Select, TextArea } from './fields.tsx'
 import { FolderField } from './FolderField.tsx'
+import { LAST_DAY } from './wording.ts'
 
 function DescribedField({ field, ...binding }: Binding & { field: FormField }): ReactNode {
   const { type, label, hint, optional, choices = [] } = field
@@ -32,7 +33,7 @@ function DescribedField({ field, ...binding }: Binding & { field: FormField }): 
         />
       )
     case 'date':
-      return <Input type="date" max="9999-12-31" required={!optional} {...shared} />
+      return <Input type="date" max={LAST_DAY} required={!optional} {...shared} />
     case 'switch':
       return (
         <Checkbox checked={binding.value === 'yes'} onChange={(on) => binding.onChange(on ? 'yes' : '')}>

@@ -5,7 +5,7 @@ export function FormRow({ title, hint, children }: { title: string; hint?: strin
   const id = useId()
   return (
     <fieldset className="form-row" aria-labelledby={id}>
-      <div className="form-row-title">
+      <div>
         <strong id={id}>{title}</strong>
         {hint && <p className="hint">{hint}</p>}
       </div>

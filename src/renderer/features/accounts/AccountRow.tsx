@@ -6,8 +6,8 @@ import { useCanAct } from '../../data/lock.ts'
 import { useCall } from '../../data/mutations.ts'
 import { Badge } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
+import { ConfirmSheet } from '../../ui/ConfirmSheet.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
-import { Sheet } from '../../ui/Sheet.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { ChoicesSheet } from './ChoicesSheet.tsx'
 
@@ -20,23 +20,10 @@ function RemoveSheet({ setup: { noun, presets }, account, onClose }: Props & { o
   const remove = useCall('accounts.remove')
   const hasSecrets = presets.some(({ fields }) => fields.some(isSecret))
   return (
-    <Sheet title={`Remove this ${noun}?`} role="alertdialog" onClose={onClose}>
-      <p className="muted">
+    <ConfirmSheet title={`Remove this ${noun}?`} yes="Yes, remove it" no="Keep it" held={remove.isPending} error={remove.error} onConfirm={() => remove.mutate({ accountId: account.id }, { onSuccess: onClose })} onClose={onClose}>
         The app forgets <Text>{account.label}</Text>
         {hasSecrets && ' and its secrets'}, and jobs that use it can’t go on. Nothing is deleted from the {noun} itself.
-      </p>
-      <Refusal error={remove.error} />
-      <div className="buttons end">
-        <Button onPress={onClose}>Keep it</Button>
-        <Button
-          look="danger"
-          held={remove.isPending}
-          onPress={() => remove.mutate({ accountId: account.id }, { onSuccess: onClose })}
-        >
-          Yes, remove it
-        </Button>
-      </div>
-    </Sheet>
+      </ConfirmSheet>
   )
 }
 

@@ -3,7 +3,7 @@ import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Sheet } from '../../ui/Sheet.tsx'
 import { Text } from '../../ui/Text.tsx'
-import { useSteady } from '../card/use-steady.ts'
+import { useSteady } from '../../ui/use-steady.ts'
 
 /** What the engine wants agreed to, if that is why it refused. In the window the main process asks instead. */
 export function consentIn(error: Error | null): string | null {

@@ -7,10 +7,10 @@ import { useCall } from '../../data/mutations.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Form } from '../../ui/Form.tsx'
 import { Refusal } from '../../ui/Notice.tsx'
+import { PathField, pathParam } from '../../ui/PathField.tsx'
 import { Sheet } from '../../ui/Sheet.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { capitalised, count } from '../../ui/wording.ts'
-import { PathField, pathParam } from '../audit/PathField.tsx'
 import { Consent, consentIn } from './Consent.tsx'
 
 function Results({ noun, entries }: { noun: string; entries: NonNullable<ApiResults['accounts.import']> }): ReactNode {

@@ -1,4 +1,3 @@
-import './attention.css'
 import { type ReactNode, useState } from 'react'
 import type { JobView } from '../../../../schemas/views.ts'
 import { ask } from '../../data/bridge.ts'
@@ -55,7 +54,7 @@ export function JobAttention({ view }: { view: JobView }): ReactNode {
     )
   useActiveTime(report, canAct, `${job.state} ${job.request?.id}`)
   return (
-    <section className="job-attention" aria-label="Time on this job">
+    <section className="figure-strip" aria-label="Time on this job">
       <dl className="figures">
         <div>
           <dt>Your time</dt>

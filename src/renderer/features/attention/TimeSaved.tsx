@@ -1,4 +1,3 @@
-import './attention.css'
 import { ChartColumn } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTimeSaved } from '../../data/queries.ts'
@@ -22,7 +21,7 @@ export function TimeSaved(): ReactNode {
       </Placeholder>
     )
   return (
-    <div className="page time-saved">
+    <div className="page totals">
       <PageHead title="Time saved">
         An estimate: what you say each job would take by hand, less the time you spent on it.
       </PageHead>

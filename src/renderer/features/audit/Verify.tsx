@@ -64,7 +64,7 @@ export function ChainGuard(): ReactNode {
   return (
     <>
       {brokenChain && (
-        <aside className="broken-chain" aria-label="Altered record">
+        <aside className="banner broken-chain" aria-label="Altered record">
           <Notice
             tone="bad"
             icon={OctagonAlert}

@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react'
 import type { RequestView } from '../../../../schemas/views.ts'
-import { Button } from '../../ui/Button.tsx'
-import { Refusal } from '../../ui/Notice.tsx'
-import { Sheet } from '../../ui/Sheet.tsx'
+import { ConfirmSheet } from '../../ui/ConfirmSheet.tsx'
 import { Text } from '../../ui/Text.tsx'
 import type { Decider } from './use-decider.ts'
 
@@ -10,17 +8,8 @@ import type { Decider } from './use-decider.ts'
 export function RejectSheet(props: { request: RequestView; decider: Decider; onClose: () => void }): ReactNode {
   const { request, decider, onClose } = props
   return (
-    <Sheet title="Reject this request?" role="alertdialog" onClose={onClose}>
-      <p className="muted">
+    <ConfirmSheet title="Reject this request?" yes="Yes, reject it" no="Not now" held={decider.held} error={decider.refusal} onConfirm={() => decider.decide({ verb: 'reject' })} onClose={onClose}>
         <Text>{request.ifRejected}</Text>
-      </p>
-      <Refusal error={decider.refusal} />
-      <div className="buttons end">
-        <Button onPress={onClose}>Not now</Button>
-        <Button look="danger" held={decider.held} onPress={() => decider.decide({ verb: 'reject' })}>
-          Yes, reject it
-        </Button>
-      </div>
-    </Sheet>
+      </ConfirmSheet>
   )
 }

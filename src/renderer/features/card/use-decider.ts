@@ -1,7 +1,7 @@
 import type { DecisionResponse } from '../../../../schemas/types.generated.ts'
 import type { JobView, RequestView } from '../../../../schemas/views.ts'
 import { useJobChange } from '../../data/mutations.ts'
-import { useSteady } from './use-steady.ts'
+import { useSteady } from '../../ui/use-steady.ts'
 
 export interface Decider {
   /** Nothing can be decided just now. Every control that decides shows it. */

@@ -4,20 +4,12 @@ import type { ReactNode } from 'react'
 import { useSearch } from '../../data/history.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Notice } from '../../ui/Notice.tsx'
+import { useSettled } from '../../ui/use-settled.ts'
 import { Filters } from './Filters.tsx'
 import { HistoryHead } from './HistoryHead.tsx'
 import { Nothing } from './Nothing.tsx'
 import { PagedList } from './PagedList.tsx'
-import {
-  type ChangeSearch,
-  filtersInUse,
-  mistakeIn,
-  NO_FILTERS,
-  type SearchForm,
-  searchFrom,
-  useSearchForm,
-} from './search-form.ts'
-import { useSettled } from './use-settled.ts'
+import { type ChangeSearch, filtersInUse, mistakeIn, NO_FILTERS, type SearchForm, searchFrom, useSearchForm } from './search-form.ts'
 
 interface Props {
   form: SearchForm

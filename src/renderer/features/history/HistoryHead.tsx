@@ -1,10 +1,9 @@
-import '../settings/settings.css'
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCanAct } from '../../data/lock.ts'
-import { navigate } from '../../data/route.ts'
 import { Button } from '../../ui/Button.tsx'
 import { PageHead } from '../../ui/PageHead.tsx'
+import { Segments } from '../../ui/Segments.tsx'
 import { useStartExport } from '../audit/Exporting.tsx'
 import { VerifyButton } from '../audit/Verify.tsx'
 import { OpenBundle } from '../bundle/OpenBundle.tsx'
@@ -23,19 +22,7 @@ export function HistoryHead({ current }: { current: 'history' | 'summary' }): Re
     <>
       <PageHead title="History">What was done in your name, who allowed it, and on what evidence.</PageHead>
       <div className="buttons spread">
-        <fieldset className="segments" aria-label="Views">
-          {VIEWS.map(({ page, label }) => (
-            <button
-              key={page}
-              type="button"
-              className="button"
-              aria-current={page === current ? 'page' : undefined}
-              onClick={() => navigate({ page })}
-            >
-              {label}
-            </button>
-          ))}
-        </fieldset>
+        <Segments label="Views" parts={VIEWS.map(({ page, label }) => ({ label, to: { page }, isCurrent: page === current }))} />
         <div className="buttons">
           <OpenBundle look="quiet" />
           {canAct && (

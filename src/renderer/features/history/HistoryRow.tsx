@@ -40,7 +40,7 @@ export function HistoryRow({ job, to }: { job: JobSummary & Partial<Row>; to: Ro
   }, [job.id])
   return (
     <li>
-      <RouteLink ref={link} className="history-row" to={to} onFollow={() => remember(job.id)}>
+      <RouteLink ref={link} className="link-row history-row" to={to} onFollow={() => remember(job.id)}>
         <span className="history-row-line">
           <strong>
             <Text>{job.title}</Text>

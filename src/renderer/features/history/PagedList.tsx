@@ -35,7 +35,7 @@ export function PagedList({ list, routeTo, empty }: Props): ReactNode {
       </output>
       {jobs?.length === 0 && empty}
       {jobs && jobs.length > 0 && (
-        <ul className="panel history-rows">
+        <ul className="panel link-rows">
           {jobs.map((job) => (
             <HistoryRow key={job.id} job={job} to={routeTo(job)} />
           ))}

@@ -1,4 +1,3 @@
-import '../attention/attention.css'
 import './history.css'
 import { ChartColumn } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -22,7 +21,7 @@ const VERB_WORDS: Record<Verb, string> = {
   send_back: 'Sent back',
   answer: 'Answered',
   settle: 'Settled',
-  allow: 'Held text or a cap',
+  allow: 'Held text, a read or a cap',
   reject: 'Rejected',
 }
 
@@ -146,7 +145,7 @@ function Body(): ReactNode {
 
 export function Summary(): ReactNode {
   return (
-    <div className="page summary">
+    <div className="page totals">
       <HistoryHead current="summary" />
       <Body />
     </div>

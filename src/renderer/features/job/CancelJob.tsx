@@ -2,8 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { JobSummary } from '../../../../schemas/views.ts'
 import { useJobChange } from '../../data/mutations.ts'
 import { Button } from '../../ui/Button.tsx'
-import { Refusal } from '../../ui/Notice.tsx'
-import { Sheet } from '../../ui/Sheet.tsx'
+import { ConfirmSheet } from '../../ui/ConfirmSheet.tsx'
 
 export function CancelJob({ job, onCancelled }: { job: JobSummary; onCancelled: () => void }): ReactNode {
   const [asking, setAsking] = useState(false)
@@ -22,20 +21,11 @@ export function CancelJob({ job, onCancelled }: { job: JobSummary; onCancelled: 
     <>
       <Button look="quiet" command="cancelJob" onPress={() => setAsking(true)} />
       {asking && (
-        <Sheet title="Cancel this job?" role="alertdialog" onClose={close}>
-          <p className="muted">
+        <ConfirmSheet title="Cancel this job?" yes="Yes, cancel it" no="Keep the job" held={cancel.isPending} error={cancel.error} onConfirm={confirm} onClose={close}>
             {job.state === 'executing'
               ? 'The action under way can’t be called back. It will be checked, and no further one will be started.'
               : 'The agent stops and nothing more is done. Anything already done stays done.'}
-          </p>
-          <Refusal error={cancel.error} />
-          <div className="buttons end">
-            <Button onPress={close}>Keep the job</Button>
-            <Button look="danger" held={cancel.isPending} onPress={confirm}>
-              Yes, cancel it
-            </Button>
-          </div>
-        </Sheet>
+          </ConfirmSheet>
       )}
     </>
   )

@@ -4,6 +4,7 @@ import type { Id } from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { useJob } from '../../data/queries.ts'
+import { BackTo } from '../../ui/BackTo.tsx'
 import { JobBadges } from '../../ui/Badge.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { Failed, Loading } from '../../ui/Placeholder.tsx'
@@ -11,12 +12,11 @@ import { Text } from '../../ui/Text.tsx'
 import { JobAttention } from '../attention/JobAttention.tsx'
 import { VerifyButton } from '../audit/Verify.tsx'
 import { Card } from '../card/Card.tsx'
+import { InShort } from '../record/InShort.tsx'
+import { RecordVerbs } from '../record/RecordVerbs.tsx'
+import { Tombstone } from '../record/Tombstone.tsx'
 import { RepeatJob } from '../routines/RepeatJob.tsx'
-import { BackTo } from '../story/BackTo.tsx'
-import { Conversation } from '../story/Conversation.tsx'
-import { InShort } from '../story/InShort.tsx'
-import { RecordVerbs } from '../story/RecordVerbs.tsx'
-import { Tombstone } from '../story/Tombstone.tsx'
+import { Conversation } from '../timeline/Conversation.tsx'
 import { Timeline } from '../timeline/Timeline.tsx'
 import { JobUsage } from '../usage/JobUsage.tsx'
 import { CancelJob } from './CancelJob.tsx'
@@ -63,8 +63,8 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
             <JobBadges job={job} />
           </output>
           {view.plannedByRules && <span className="hint">Simple rules stand in for the agent’s model</span>}
-          {canAct && job.group !== 'done' && <CancelJob job={job} onCancelled={moveOn} />}
-          {canAct && job.group === 'done' && <RecordVerbs job={job} />}
+          <div className="job-verbs"><RepeatJob view={view} />
+{canAct && (job.group === 'done' ? <RecordVerbs job={job} /> : <CancelJob job={job} onCancelled={moveOn} />)}</div>
         </div>
       </header>
       <Refusal error={error} />
@@ -77,7 +77,6 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
       <Standing view={view} onRetried={moveOn} />
       {request && <Card key={request.id} view={view} request={request} onAnswering={setAnswering} />}
       <YourSteps view={view} />
-      <RepeatJob view={view} />
       <InShort view={view} record={<VerifyButton look="link">Verify the record</VerifyButton>} />
       {!job.erased && <JobAttention view={view} />}
       {!job.erased && <JobUsage view={view} />}

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
+import { type Binding, Checkbox, Input } from '../../ui/fields.tsx'
 import { FormRow } from '../../ui/FormRow.tsx'
-import { type Binding, Checkbox, Input, Select } from '../../ui/fields.tsx'
+import { LAST_DAY } from '../../ui/wording.ts'
+import { CurrencySelect } from './CurrencySelect.tsx'
 import type { LimitsForm } from './limits-form.ts'
 
-const CURRENCIES = Intl.supportedValuesOf('currency')
 
 interface Props {
   form: LimitsForm
@@ -17,20 +18,19 @@ export function LimitFields({ form, practice, onChange }: Props): ReactNode {
     value: form[key],
     onChange: (value) => onChange({ [key]: value }),
   })
-  const currencies = [...new Set([...CURRENCIES, form.currency])].map((code) => ({ value: code, label: code }))
   return (
     <>
       <FormRow title="Money" hint="For the whole job. Empty means no spending.">
         <Input label="Spend less than" inputMode="decimal" {...bind('amount')} />
-        <Select label="Currency" choices={currencies} {...bind('currency')} />
+        <CurrencySelect {...bind('currency')} />
       </FormRow>
       <FormRow title="Time of day" hint="Empty means any time.">
         <Input label="From" type="time" {...bind('timeFrom')} />
         <Input label="Before" type="time" {...bind('timeBefore')} />
       </FormRow>
       <FormRow title="Dates" hint="Empty means any day.">
-        <Input label="First day" type="date" max="9999-12-31" {...bind('firstDay')} />
-        <Input label="Last day" type="date" max="9999-12-31" {...bind('lastDay')} />
+        <Input label="First day" type="date" max={LAST_DAY} {...bind('firstDay')} />
+        <Input label="Last day" type="date" max={LAST_DAY} {...bind('lastDay')} />
       </FormRow>
       {!practice && (
         <FormRow title="People" hint="Empty means nobody.">

@@ -1,4 +1,3 @@
-import './lock.css'
 import { Eye } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { LockStatus } from '../../../../schemas/views.ts'
@@ -10,7 +9,7 @@ import { SignInForm } from './SignInForm.tsx'
 export function WatchBanner({ lock }: { lock: LockStatus }): ReactNode {
   const [asking, setAsking] = useState(false)
   return (
-    <aside className="watch-banner" aria-label="Watch mode">
+    <aside className="banner" aria-label="Watch mode">
       <Notice tone="accent" icon={Eye} action={<Button command="signIn" onPress={() => setAsking(true)} />}>
         <strong>Watch mode.</strong> You can read everything, and change nothing.
       </Notice>

@@ -15,10 +15,11 @@ import { Notice, Refusal } from '../../ui/Notice.tsx'
 import { PageHead } from '../../ui/PageHead.tsx'
 import { Loading } from '../../ui/Placeholder.tsx'
 import { Text, TextList } from '../../ui/Text.tsx'
+import { LAST_DAY } from '../../ui/wording.ts'
 import type { WritingTime } from '../attention/use-writing-time.ts'
 import { LimitFields } from '../limits/LimitFields.tsx'
 import { RepeatChoice, repeatFrom } from '../routines/RepeatChoice.tsx'
-import { type AuthorityForm, authorityForm, packetFrom, proposable } from './authority-form.ts'
+import { authorityForm, type AuthorityForm, packetFrom, proposable } from './authority-form.ts'
 import { Grants } from './Grants.tsx'
 import { useHandedFiles } from './use-handed-files.ts'
 import { useOffered } from './use-offered.ts'
@@ -96,7 +97,7 @@ export function AuthorityStep(props: Props): ReactNode {
             <TextArea label="What it must not do, one to a line" rows={2} {...bind('forbidden')} />
           </FormRow>
           <FormRow title="Time to finish" hint="After this, nothing is done.">
-            <Input label="Deadline" type="datetime-local" required max="9999-12-31T23:59" {...bind('deadline')} />
+            <Input label="Deadline" type="datetime-local" required max={`${LAST_DAY}T23:59`} {...bind('deadline')} />
           </FormRow>
         </div>
         <Disclosure summary="Model budget and time saved">

@@ -16,7 +16,7 @@ function RunOf({ routineId }: { routineId: Id }): ReactNode {
   if (!routines) return null
   if (!routines.some(({ id }) => id === routineId)) return <span className="hint">A run of a removed routine</span>
   return (
-    <RouteLink className="run-of" to={{ page: 'routine', routineId }}>
+    <RouteLink className="button" to={{ page: 'routine', routineId }}>
       <Repeat />A run of a routine
     </RouteLink>
   )
@@ -29,9 +29,9 @@ export function RepeatJob({ view: { job, packet, authority } }: { view: JobView 
   if (packet?.routine) return <RunOf routineId={packet.routine.id} />
   if (!packet || !canAct) return null
   return (
-    <div className="repeat-job">
+    <>
       <Button look="quiet" icon={Repeat} onPress={() => setAsking(true)}>
-        Repeat this job…
+        Repeat…
       </Button>
       {asking && (
         <RepeatSheet
@@ -48,6 +48,6 @@ export function RepeatJob({ view: { job, packet, authority } }: { view: JobView 
           </Disclosure>
         </RepeatSheet>
       )}
-    </div>
+    </>
   )
 }

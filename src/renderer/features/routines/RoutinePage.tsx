@@ -5,6 +5,7 @@ import type { Id, Zone } from '../../../../schemas/types.generated.ts'
 import { formatTime } from '../../../../schemas/values.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { useRuns } from '../../data/routines.ts'
+import { BackTo } from '../../ui/BackTo.tsx'
 import { JobBadges } from '../../ui/Badge.tsx'
 import { Button } from '../../ui/Button.tsx'
 import { Notice, Refusal } from '../../ui/Notice.tsx'
@@ -12,7 +13,6 @@ import { Loading } from '../../ui/Placeholder.tsx'
 import { RouteLink } from '../../ui/RouteLink.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { ZONE } from '../../ui/wording.ts'
-import { BackTo } from '../story/BackTo.tsx'
 import { AuthorityLists } from '../timeline/Authority.tsx'
 import { RoutineVerbs } from './RoutineVerbs.tsx'
 import { NextAndLast, RoutineBadge } from './Standing.tsx'
@@ -23,10 +23,10 @@ function Runs({ routineId, zone }: { routineId: Id; zone: Zone }): ReactNode {
   if (runs.length === 0) return <p className="muted">It has not run yet.</p>
   return (
     <>
-      <ul className="panel routine-rows">
+      <ul className="panel link-rows">
         {runs.map((job) => (
           <li key={job.id}>
-            <RouteLink className="routine-row" to={{ page: 'job', jobId: job.id, requestId: null }}>
+            <RouteLink className="link-row" to={{ page: 'job', jobId: job.id, requestId: null }}>
               <span className="routine-row-line">
                 <strong>{formatTime({ instant: job.createdAt, zone })}</strong>
                 <JobBadges job={job} />

@@ -7,8 +7,8 @@ import { ask } from '../../data/bridge.ts'
 import { useCall } from '../../data/mutations.ts'
 import { navigate, openJob } from '../../data/route.ts'
 import { Button } from '../../ui/Button.tsx'
+import { ConfirmSheet } from '../../ui/ConfirmSheet.tsx'
 import { Refusal } from '../../ui/Notice.tsx'
-import { Sheet } from '../../ui/Sheet.tsx'
 import { RepeatSheet } from './RepeatSheet.tsx'
 
 function RemoveSheet({ routineId, onClose }: { routineId: Id; onClose: () => void }): ReactNode {
@@ -20,19 +20,10 @@ function RemoveSheet({ routineId, onClose }: { routineId: Id; onClose: () => voi
       () => {},
     )
   return (
-    <Sheet title="Remove this routine?" role="alertdialog" onClose={onClose}>
-      <p className="muted">
+    <ConfirmSheet title="Remove this routine?" yes="Yes, remove it" no="Keep the routine" held={remove.isPending} error={remove.error} onConfirm={confirm} onClose={onClose}>
         Its words, authority and files are erased for good. Its runs are jobs of their own: they stay until you erase
         them, and one that is under way goes on.
-      </p>
-      <Refusal error={remove.error} />
-      <div className="buttons end">
-        <Button onPress={onClose}>Keep the routine</Button>
-        <Button look="danger" held={remove.isPending} onPress={confirm}>
-          Yes, remove it
-        </Button>
-      </div>
-    </Sheet>
+      </ConfirmSheet>
   )
 }
 

@@ -18,7 +18,7 @@ function Row({ routine }: { routine: RoutineView }): ReactNode {
   const remark = problem ?? held
   return (
     <li>
-      <RouteLink className="routine-row" to={{ page: 'routine', routineId: id }}>
+      <RouteLink className="link-row" to={{ page: 'routine', routineId: id }}>
         <span className="routine-row-line">
           <strong>
             <Text>{title}</Text>
@@ -52,7 +52,7 @@ export function Routines({ routineId }: { routineId: string | null }): ReactNode
       <Placeholder icon={Repeat} title="No routines yet">
         <p>
           A routine is a job that repeats, on a schedule or when something arrives. Choose how often as you hand a job
-          over, or “Repeat this job…” on the page of an earlier one.
+          over, or “Repeat…” on the page of an earlier one.
         </p>
         {canAct && <Button onPress={() => navigate({ page: 'new' })}>Hand over a job</Button>}
       </Placeholder>
@@ -60,7 +60,7 @@ export function Routines({ routineId }: { routineId: string | null }): ReactNode
   return (
     <div className="page">
       <PageHead title="Routines">Jobs that repeat. Each run asks for its own approvals.</PageHead>
-      <ul className="panel routine-rows" aria-label="Routines">
+      <ul className="panel link-rows" aria-label="Routines">
         {routines.map((routine) => (
           <Row key={routine.id} routine={routine} />
         ))}

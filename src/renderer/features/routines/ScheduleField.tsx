@@ -6,7 +6,7 @@ import { useScheduleReading } from '../../data/routines.ts'
 import { type Binding, Input } from '../../ui/fields.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Text } from '../../ui/Text.tsx'
-import { useSettled } from '../history/use-settled.ts'
+import { useSettled } from '../../ui/use-settled.ts'
 
 /** The person's words, and under them what the app makes of those. */
 export function ScheduleField({ zone, ...words }: Binding & { zone: Zone }): ReactNode {

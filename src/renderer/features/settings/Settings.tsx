@@ -3,9 +3,10 @@ import type { ReactNode } from 'react'
 import type * as T from '../../../../schemas/types.generated.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { useSettings } from '../../data/queries.ts'
-import { navigate, SETTINGS_SECTIONS, type SettingsSection } from '../../data/route.ts'
+import { SETTINGS_SECTIONS, type SettingsSection } from '../../data/route.ts'
 import { PageHead } from '../../ui/PageHead.tsx'
 import { Failed, Loading } from '../../ui/Placeholder.tsx'
+import { Segments } from '../../ui/Segments.tsx'
 import { capitalised } from '../../ui/wording.ts'
 import { Accounts } from '../accounts/Accounts.tsx'
 import { DataSettings } from '../audit/DataSettings.tsx'
@@ -43,19 +44,7 @@ export function Settings({ section }: { section: SettingsSection }): ReactNode {
     <div className="page settings">
       <div className="buttons spread">
         <PageHead title="Settings" />
-        <fieldset className="segments" aria-label="Sections">
-          {SETTINGS_SECTIONS.map((each) => (
-            <button
-              key={each}
-              type="button"
-              className="button"
-              aria-current={each === section ? 'page' : undefined}
-              onClick={() => navigate({ page: 'settings', section: each })}
-            >
-              {each === 'data' ? 'Your data' : capitalised(each)}
-            </button>
-          ))}
-        </fieldset>
+        <Segments label="Sections" parts={SETTINGS_SECTIONS.map((each) => ({ label: each === 'data' ? 'Your data' : capitalised(each), to: { page: 'settings', section: each }, isCurrent: each === section }))} />
       </div>
       <fieldset className="stack" aria-label={`${capitalised(section)} settings`} disabled={!canAct}>
         {settings ? <Section section={section} settings={settings} /> : <Loading what="the settings" />}

@@ -11,7 +11,7 @@ export function JobUsage({ view: { usage, packet, plannedByRules, request } }: {
   // The card that asks to raise the job's cap has these figures itself.
   if (plannedByRules || usage.calls === 0 || request?.cap?.of === 'job') return null
   return (
-    <section className="job-attention" aria-label="Model use on this job">
+    <section className="figure-strip" aria-label="Model use on this job">
       <UsageFigures usage={usage} cap={packet?.modelBudget} />
       {usage.unpricedCalls > 0 && (
         <p className="hint">

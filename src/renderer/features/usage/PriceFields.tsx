@@ -2,12 +2,12 @@ import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCanAct } from '../../data/lock.ts'
 import { Button } from '../../ui/Button.tsx'
-import { type Binding, Input, Select } from '../../ui/fields.tsx'
+import { type Binding, Input } from '../../ui/fields.tsx'
 import { FormRow } from '../../ui/FormRow.tsx'
+import { CurrencySelect } from '../limits/CurrencySelect.tsx'
 import type { PriceForm } from './usage-form.ts'
 
 const MOST_PRICES = 20
-const CURRENCIES = Intl.supportedValuesOf('currency')
 
 interface Props {
   prices: PriceForm[]
@@ -29,11 +29,10 @@ export function PriceFields({ prices, models, onChange }: Props): ReactNode {
           value: price[name],
           onChange: (value) => onChange(prices.with(index, { ...price, [name]: value })),
         })
-        const currencies = [...new Set([...CURRENCIES, price.currency])].map((code) => ({ value: code, label: code }))
         return (
           <fieldset key={index} className="whole-row price" aria-label={`Price ${index + 1}`}>
             <Input label="Model" {...bind('model')} />
-            <Select label="Currency" choices={currencies} {...bind('currency')} />
+            <CurrencySelect {...bind('currency')} />
             <Input label="Input" inputMode="decimal" {...bind('input')} />
             <Input label="Output" inputMode="decimal" {...bind('output')} />
             <Input label="Cached input" inputMode="decimal" placeholder="As input" {...bind('cachedInput')} />

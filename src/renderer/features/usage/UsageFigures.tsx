@@ -1,4 +1,3 @@
-import '../attention/attention.css'
 import './usage.css'
 import type { ReactNode } from 'react'
 import type { ModelBudget } from '../../../../schemas/types.generated.ts'

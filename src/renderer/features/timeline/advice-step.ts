@@ -1,8 +1,8 @@
 // What the Decider said, in plain words.
 import { CloudOff, EyeOff, MessageCircleQuestion, Route, Scale } from 'lucide-react'
 import type { AdviceEvent } from '../../../../schemas/types.generated.ts'
-import type { Step } from '../timeline/steps.tsx'
-import { percent } from './wording.ts'
+import { percent } from '../decider/wording.ts'
+import type { Step } from './steps.tsx'
 
 const MEASURES: Record<string, string> = {
   injection: 'misleading instructions',

@@ -1,10 +1,11 @@
-import '../audit/audit.css'
+import './record.css'
 import type { ReactNode } from 'react'
 import type { JobView } from '../../../../schemas/views.ts'
+import { entriesOf } from '../../data/timeline.ts'
 import { count, shortTime } from '../../ui/wording.ts'
 import { CHANNEL_WORDS } from '../timeline/decision-words.ts'
-import { entriesOf, type Ground } from './grounds.ts'
-import { StepLink } from './StepLink.tsx'
+import type { Ground } from '../timeline/grounds.ts'
+import { StepLink } from '../timeline/StepLink.tsx'
 
 const MOST_LINKS = 4
 

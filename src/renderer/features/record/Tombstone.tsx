@@ -1,12 +1,11 @@
-import '../audit/audit.css'
-import './story.css'
+import './record.css'
 import { Eraser } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { JobView } from '../../../../schemas/views.ts'
 import { STATE_WORDS } from '../../../../schemas/wording.ts'
+import { entriesOf } from '../../data/timeline.ts'
 import { Text } from '../../ui/Text.tsx'
 import { fullTime } from '../../ui/wording.ts'
-import { entriesOf } from './grounds.ts'
 
 export function Tombstone({ view }: { view: JobView }): ReactNode {
   const erasure = entriesOf(view, 'erasure').at(-1)

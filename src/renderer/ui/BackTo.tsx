@@ -1,8 +1,7 @@
-import './story.css'
 import { ChevronLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { navigate } from '../../data/route.ts'
-import { Button } from '../../ui/Button.tsx'
+import { navigate } from '../data/route.ts'
+import { Button } from './Button.tsx'
 
 export function BackTo({ page, children }: { page: 'history' | 'bundle' | 'routines'; children: string }): ReactNode {
   return (

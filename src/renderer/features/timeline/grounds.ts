@@ -2,6 +2,7 @@
 import type { AlteredEntry, Entry } from '../../../../schemas/entries.ts'
 import type { DecisionRequest, Id } from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
+import { entriesOf } from '../../data/timeline.ts'
 
 export interface Ground {
   seq: number
@@ -9,10 +10,6 @@ export interface Ground {
 }
 
 type Linked = 'packet' | 'evidence' | 'request' | 'decision' | 'claim'
-
-export function entriesOf<Kind extends Entry['kind']>({ timeline }: JobView, kind: Kind): Entry<Kind>[] {
-  return timeline.filter((entry) => entry.kind === kind) as Entry<Kind>[]
-}
 
 /** Empty if the step is missing, as it is when it was altered. Where there are several of a kind, they are numbered. */
 function ground(view: JobView, kind: Linked, id: Id, label: string): Ground[] {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { IS_DESKTOP } from '../../data/host.ts'
-import { typedPath } from '../../data/typed-path.ts'
-import { type Binding, Input } from '../../ui/fields.tsx'
+import { IS_DESKTOP } from '../data/host.ts'
+import { typedPath } from '../data/typed-path.ts'
+import { type Binding, Input } from './fields.tsx'
 
 /** The window asks for the file in a native dialog instead. */
 export function PathField({ label, ...binding }: Binding & { label: string }): ReactNode {

@@ -1,4 +1,3 @@
-import './story.css'
 import type { ReactNode } from 'react'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'

@@ -1,4 +1,3 @@
-import './story.css'
 import { CornerLeftUp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from '../../ui/Button.tsx'

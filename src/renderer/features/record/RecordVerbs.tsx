@@ -1,4 +1,3 @@
-import './story.css'
 import { Archive, ArchiveRestore, Download, Eraser } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { JobSummary } from '../../../../schemas/views.ts'
@@ -15,7 +14,7 @@ export function RecordVerbs({ job }: { job: JobSummary }): ReactNode {
   const archive = useJobChange('jobs.archive')
   return (
     <>
-      <div className="record-verbs">
+      
         <Button look="quiet" icon={Download} onPress={() => startExport({ jobId: job.id })}>
           Export
         </Button>
@@ -32,7 +31,7 @@ export function RecordVerbs({ job }: { job: JobSummary }): ReactNode {
             Erase
           </Button>
         )}
-      </div>
+      
       <Refusal error={archive.error} />
       {erasing && <EraseSheet job={job} onClose={() => setErasing(false)} />}
     </>

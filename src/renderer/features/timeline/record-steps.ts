@@ -4,7 +4,7 @@ import type { Entry } from '../../../../schemas/entries.ts'
 import type { Actor } from '../../../../schemas/types.generated.ts'
 import type { Look } from '../../ui/state-looks.ts'
 import { fullTime } from '../../ui/wording.ts'
-import { CHANNEL_WORDS } from '../timeline/decision-words.ts'
+import { CHANNEL_WORDS } from './decision-words.ts'
 
 export function recordStep(
   entry: Entry<'archive' | 'erasure' | 'restore'>,
