@@ -94,9 +94,9 @@ describe('trying a model', () => {
 
 describe('a draft by the model', () => {
   const objective = 'Get the car serviced before lunch one day by Easter. $200 is all I have. Not the place in town.'
-  async function draft(turn) {
+  async function draft(turn, zone = 'UTC') {
     const t = await testApp({ env: (await modelServer([turn])).env })
-    return t.ask('jobs.draft', { objective, zone: 'UTC' })
+    return t.ask('jobs.draft', { objective, zone })
   }
 
   it('fills in what the rules could not read', async () => {
@@ -114,6 +114,11 @@ describe('a draft by the model', () => {
       },
       forbidden: ['use the garage in town'],
     })
+  })
+
+  it('counts the days from today where the person is', async () => {
+    const { packet } = await draft({ tool: 'set_limits', input: { last_day: '2030-03-05' } }, 'Pacific/Honolulu')
+    expect(packet.limits.dates).toEqual({ from: '2030-03-05', to: '2030-03-05' })
   })
 
   it('drops an amount that the person never wrote, and answers that are malformed', async () => {

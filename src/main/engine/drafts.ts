@@ -1,6 +1,6 @@
 // A first go at a job's authority, from the person's words. It governs nothing until they confirm it.
 import type * as T from '../../../schemas/types.generated.ts'
-import { formatTime } from '../../../schemas/values.ts'
+import { formatTime, wallClock } from '../../../schemas/values.ts'
 import type { ConnectionView, Draft, ReadyMadeJob } from '../../../schemas/views.ts'
 import type { Question } from '../domain/agent.ts'
 import { draftLimits } from '../domain/drafting.ts'
@@ -60,7 +60,8 @@ function withAnswers(packet: Draft['packet'], answers: Answers, now: number): Dr
       from_time || before_time
         ? limits({ timeOfDay: { from: from_time || '00:00', before: before_time || '24:00' } })
         : undefined,
-    () => (last_day ? limits({ dates: { from: first_day || instant(now).slice(0, 10), to: last_day } }) : undefined),
+    () =>
+      last_day ? limits({ dates: { from: first_day || wallClock(now, packet.zone).date, to: last_day } }) : undefined,
     () => (finish_by ? { deadline: zonedTime(finish_by, '23:59', packet.zone).instant } : undefined),
     () => ({ forbidden }),
   ]
