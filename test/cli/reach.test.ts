@@ -63,6 +63,9 @@ it('runs a packet that names several files, and a folder by its name', SLOW, asy
   expect((await run('receipts')).packet.reads).toMatchObject([
     { files: [{ name: 'a.txt' }, { name: 'b.txt' }], chosen: [join(home, 'Receipts')] },
   ])
+  expect(await cli.json('routine', 'add', join(home, 'job.json'), '--schedule', 'daily')).toMatchObject({
+    routine: { terms: { authority: { may: [expect.stringContaining(join(home, 'Receipts'))] } } },
+  })
   await grant(join(home, 'Old', 'Receipts'))
   expect((await run('Receipts')).error.message).toContain('Several are called')
 })

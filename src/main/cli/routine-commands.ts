@@ -9,7 +9,7 @@ import { clip, oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
 import { EXIT_STOPPED } from './job-commands.ts'
 import { jobText, listText } from './job-text.ts'
-import { packetFromFile } from './packet-input.ts'
+import { packetFromFile, withAccountIds } from './packet-input.ts'
 import { inSession } from './session.ts'
 import type { Output } from './terminal.ts'
 
@@ -91,8 +91,10 @@ export function addRoutineCommands(program: Command, output: Output): void {
     .option('--job <job>', 'the earlier job')
     .action((path: string | undefined, { job: jobId, ...flags }: RepeatFlags & { job?: string }) => {
       const repeat = repeatFrom(flags)
-      const packet = path === undefined ? undefined : packetFromFile(path)
-      return change((ask) => ask('routines.create', { repeat, packet, jobId }))
+      const written = path === undefined ? undefined : packetFromFile(path)
+      return change(async (ask) =>
+        ask('routines.create', { repeat, packet: written && (await withAccountIds(ask, written)), jobId }),
+      )
     })
 
   command
