@@ -53,7 +53,8 @@ test('the menu sends its commands to the page, leaves the keys to it, and decide
 test('with no window, a command opens one at its page, and Lock locks without one', async ({ desktop }) => {
   let page = await desktop.launch()
   await askThrough(page)('lock.setPasscode', { passcode: 'correct horse' })
-  for (const [id, route] of Object.entries({ newJob: 'new', settings: 'settings', timeSaved: 'time-saved' })) {
+  const routes = { newJob: 'new', settings: 'settings', timeSaved: 'time-saved', history: 'history' }
+  for (const [id, route] of Object.entries(routes)) {
     await desktop.closeWindow()
     const opened = desktop.electron.waitForEvent('window')
     await choose(desktop.electron, id)

@@ -25,6 +25,7 @@ const ROUTES: Partial<Record<CommandId, string>> = {
   newJob: '#/new',
   practice: '#/practice',
   settings: '#/settings',
+  history: '#/history',
   routines: '#/routines',
   timeSaved: '#/time-saved',
 }
