@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import { DAY, HOUR, MINUTE } from '../../src/main/domain/time.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/main/domain/time.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
 import { ERRANDS, errands, proposeErrands } from '../support/errands.ts'
 import { dollars, FINISH } from '../support/packets.ts'
@@ -93,6 +93,18 @@ describe('a waiting job', () => {
     side.receive(ANN, t.clock.now(), { to: 'ann', unheard: true })
     if (gap === 'sleep') t.app.start()
     else await t.restart()
+    await vi.waitFor(async () => expect((await t.get(view)).job.state).toBe('submitted'))
+  })
+
+  it('looks for what arrived only after the head start that the window is given', async () => {
+    const { t, side, model, view } = await approved(ASK_BOTH, wait('first_reply'))
+    await t.app.close()
+    side.receive(ANN, t.clock.now(), { to: 'ann', unheard: true })
+    await t.restart(undefined, undefined, SECOND)
+    await t.ask('audit.verify', {})
+    expect(side.listeners.size).toBe(0)
+    expect(model.calls).toHaveLength(2)
+    t.clock.advance(SECOND)
     await vi.waitFor(async () => expect((await t.get(view)).job.state).toBe('submitted'))
   })
 

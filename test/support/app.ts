@@ -53,11 +53,11 @@ export async function testApp({ env = {}, ...options }: Partial<AppOptions> = {}
       self.ask('requests.decide', { requestId: request!.id, digest: request!.digest, response, undoSeconds }),
     respond: async (view: JobView, response: DecisionResponse) => self.follow(await self.decide(view, response)),
     approve: (view: JobView, optionId = '1') => self.respond(view, { verb: 'approve', optionId }),
-    async restart(meanwhile?: () => void, environment = env) {
+    async restart(meanwhile?: () => void, environment = env, headStart = 0) {
       await self.app.close()
       meanwhile?.()
       self.app = await open(environment)
-      self.app.start()
+      self.app.start(headStart)
     },
   }
   self.app.start()

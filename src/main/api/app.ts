@@ -76,8 +76,8 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
   }
 
   /** Recovers, and from now on keeps every job moving. Call it again after the machine has slept. */
-  start(): void {
-    this.#engine.start()
+  start(headStart?: number): void {
+    this.#engine.start(headStart)
   }
 
   /** A new client, not signed in. */

@@ -167,9 +167,9 @@ export class Engine {
   }
 
   /** Takes up all that is unfinished or due, and keeps doing so. Returns the jobs that it found. */
-  start(): T.Id[] {
+  start(headStart?: number): T.Id[] {
     this.#parts.store.search.index.catchUpSoon()
-    return this.#scheduler.start()
+    return this.#scheduler.start(headStart)
   }
 
   /** Starts, and resolves with the jobs that it found and the runs that were due, once they all rest. */

@@ -58,16 +58,21 @@ export class Scheduler {
     this.routines = new Starter(parts, { drive: (jobId) => this.drive(jobId), wakeBy: (at) => this.#wakeBy(at) })
   }
 
-  /** Takes up all that is unfinished or due, now and from now on. Also for after the machine has slept. */
-  start(): Id[] {
+  /**
+   * Takes up all that is unfinished or due, now and from now on. Also for after the machine has slept.
+   * With a `headStart`, the waiting jobs that are not due look for their replies up to that much later.
+   */
+  start(headStart = 0): Id[] {
     const { jobs } = this.#parts.store
     // Connections do not outlast sleep.
     if (this.#started) this.reconnect()
     else this.routines.start()
     this.#started = true
-    const unfinished = [...jobs.busy(), ...jobs.waiting()]
-    for (const jobId of unfinished) this.drive(jobId)
-    return [...new Set([...unfinished, ...this.#tick()])]
+    const [busy, waiting] = [jobs.busy(), jobs.waiting()]
+    for (const jobId of headStart > 0 ? busy : [...busy, ...waiting]) this.drive(jobId)
+    const due = this.#tick()
+    if (headStart > 0) for (const jobId of waiting) this.#later(jobId, headStart)
+    return [...new Set([...busy, ...waiting, ...due])]
   }
 
   get isStarted(): boolean {
@@ -85,9 +90,9 @@ export class Scheduler {
     this.routines.review()
   }
 
-  #later(jobId: Id): void {
+  #later(jobId: Id, after = LOOK_AGAIN_AFTER): void {
     this.#stuck.add(jobId)
-    this.#wakeBy(this.#parts.clock.now() + LOOK_AGAIN_AFTER)
+    this.#wakeBy(this.#parts.clock.now() + after)
   }
 
   #tick(): Id[] {
