@@ -17,6 +17,8 @@ function refuse(message) {
 }
 
 function runHere() {
+  // Beside the code, so that only whoever may change that can change this. Where it can't be written, Node does without.
+  require('node:module').enableCompileCache(path.join(ROOT, 'out', 'compile-cache'))
   process.argv[1] = COMMAND_LINE
   require(COMMAND_LINE)
 }

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 
 export const ROOT = join(import.meta.dirname, '../..')
-export const CLI = join(ROOT, 'out/main/cli.cjs')
+export const CLI = join(ROOT, 'bin/who-decides.cjs')
 
 let isBuilt = false
 
