@@ -1,12 +1,17 @@
 // Questions about the history as a whole, and about a bundle that has been opened.
-import { keepPreviousData, useInfiniteQuery, type UseInfiniteQueryResult, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import {
+  keepPreviousData,
+  useInfiniteQuery,
+  type UseInfiniteQueryResult,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query'
 import type { Conversation, HistoryRow, HistorySummary, Verification } from '../../../schemas/history-views.ts'
 import type { ApiParams, Id } from '../../../schemas/types.generated.ts'
 import type { JobSummary, JobView } from '../../../schemas/views.ts'
 import { ZONE } from '../ui/wording.ts'
 import { ask } from './bridge.ts'
 import { inPages, keys, PAGE_SIZE, queryClient, refresh } from './queries.ts'
-
 
 /** Under the key of the lists, so that a change to any job refreshes them. */
 const HISTORY = [...keys.lists, 'history']

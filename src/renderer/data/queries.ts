@@ -1,6 +1,28 @@
-import { QueryClient, type QueryKey, useInfiniteQuery, type UseInfiniteQueryOptions, type UseInfiniteQueryResult, useQueries, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query'
+import {
+  QueryClient,
+  type QueryKey,
+  useInfiniteQuery,
+  type UseInfiniteQueryOptions,
+  type UseInfiniteQueryResult,
+  useQueries,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query'
 import type { FrozenAction, Group, Id, Settings } from '../../../schemas/types.generated.ts'
-import type { AppStatus, AttentionSummary, ConnectionView, DailyUsage, DeciderSetup, Draft, EditForm, JobSummary, JobView, ModelSetup, ReadyMadeJob } from '../../../schemas/views.ts'
+import type {
+  AppStatus,
+  AttentionSummary,
+  ConnectionView,
+  DailyUsage,
+  DeciderSetup,
+  Draft,
+  EditForm,
+  JobSummary,
+  JobView,
+  ModelSetup,
+  ReadyMadeJob,
+} from '../../../schemas/views.ts'
 import { PRACTICE_OBJECTIVE } from '../../../schemas/wording.ts'
 import { ask } from './bridge.ts'
 

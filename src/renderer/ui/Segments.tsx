@@ -11,7 +11,13 @@ export function Segments({ label, parts }: Props): ReactNode {
   return (
     <fieldset className="segments" aria-label={label}>
       {parts.map((part) => (
-        <button key={part.label} type="button" className="button" aria-current={part.isCurrent ? 'page' : undefined} onClick={() => navigate(part.to)}>
+        <button
+          key={part.label}
+          type="button"
+          className="button"
+          aria-current={part.isCurrent ? 'page' : undefined}
+          onClick={() => navigate(part.to)}
+        >
           {part.label}
         </button>
       ))}

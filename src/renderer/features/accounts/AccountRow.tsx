@@ -20,10 +20,18 @@ function RemoveSheet({ setup: { noun, presets }, account, onClose }: Props & { o
   const remove = useCall('accounts.remove')
   const hasSecrets = presets.some(({ fields }) => fields.some(isSecret))
   return (
-    <ConfirmSheet title={`Remove this ${noun}?`} yes="Yes, remove it" no="Keep it" held={remove.isPending} error={remove.error} onConfirm={() => remove.mutate({ accountId: account.id }, { onSuccess: onClose })} onClose={onClose}>
-        The app forgets <Text>{account.label}</Text>
-        {hasSecrets && ' and its secrets'}, and jobs that use it can’t go on. Nothing is deleted from the {noun} itself.
-      </ConfirmSheet>
+    <ConfirmSheet
+      title={`Remove this ${noun}?`}
+      yes="Yes, remove it"
+      no="Keep it"
+      held={remove.isPending}
+      error={remove.error}
+      onConfirm={() => remove.mutate({ accountId: account.id }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      The app forgets <Text>{account.label}</Text>
+      {hasSecrets && ' and its secrets'}, and jobs that use it can’t go on. Nothing is deleted from the {noun} itself.
+    </ConfirmSheet>
   )
 }
 

@@ -8,8 +8,16 @@ import type { Decider } from './use-decider.ts'
 export function RejectSheet(props: { request: RequestView; decider: Decider; onClose: () => void }): ReactNode {
   const { request, decider, onClose } = props
   return (
-    <ConfirmSheet title="Reject this request?" yes="Yes, reject it" no="Not now" held={decider.held} error={decider.refusal} onConfirm={() => decider.decide({ verb: 'reject' })} onClose={onClose}>
-        <Text>{request.ifRejected}</Text>
-      </ConfirmSheet>
+    <ConfirmSheet
+      title="Reject this request?"
+      yes="Yes, reject it"
+      no="Not now"
+      held={decider.held}
+      error={decider.refusal}
+      onConfirm={() => decider.decide({ verb: 'reject' })}
+      onClose={onClose}
+    >
+      <Text>{request.ifRejected}</Text>
+    </ConfirmSheet>
   )
 }

@@ -9,7 +9,15 @@ import { Filters } from './Filters.tsx'
 import { HistoryHead } from './HistoryHead.tsx'
 import { Nothing } from './Nothing.tsx'
 import { PagedList } from './PagedList.tsx'
-import { type ChangeSearch, filtersInUse, mistakeIn, NO_FILTERS, type SearchForm, searchFrom, useSearchForm } from './search-form.ts'
+import {
+  type ChangeSearch,
+  filtersInUse,
+  mistakeIn,
+  NO_FILTERS,
+  type SearchForm,
+  searchFrom,
+  useSearchForm,
+} from './search-form.ts'
 
 interface Props {
   form: SearchForm

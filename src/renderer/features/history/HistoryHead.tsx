@@ -22,7 +22,10 @@ export function HistoryHead({ current }: { current: 'history' | 'summary' }): Re
     <>
       <PageHead title="History">What was done in your name, who allowed it, and on what evidence.</PageHead>
       <div className="buttons spread">
-        <Segments label="Views" parts={VIEWS.map(({ page, label }) => ({ label, to: { page }, isCurrent: page === current }))} />
+        <Segments
+          label="Views"
+          parts={VIEWS.map(({ page, label }) => ({ label, to: { page }, isCurrent: page === current }))}
+        />
         <div className="buttons">
           <OpenBundle look="quiet" />
           {canAct && (

@@ -21,11 +21,19 @@ export function CancelJob({ job, onCancelled }: { job: JobSummary; onCancelled: 
     <>
       <Button look="quiet" command="cancelJob" onPress={() => setAsking(true)} />
       {asking && (
-        <ConfirmSheet title="Cancel this job?" yes="Yes, cancel it" no="Keep the job" held={cancel.isPending} error={cancel.error} onConfirm={confirm} onClose={close}>
-            {job.state === 'executing'
-              ? 'The action under way can’t be called back. It will be checked, and no further one will be started.'
-              : 'The agent stops and nothing more is done. Anything already done stays done.'}
-          </ConfirmSheet>
+        <ConfirmSheet
+          title="Cancel this job?"
+          yes="Yes, cancel it"
+          no="Keep the job"
+          held={cancel.isPending}
+          error={cancel.error}
+          onConfirm={confirm}
+          onClose={close}
+        >
+          {job.state === 'executing'
+            ? 'The action under way can’t be called back. It will be checked, and no further one will be started.'
+            : 'The agent stops and nothing more is done. Anything already done stays done.'}
+        </ConfirmSheet>
       )}
     </>
   )

@@ -63,8 +63,11 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
             <JobBadges job={job} />
           </output>
           {view.plannedByRules && <span className="hint">Simple rules stand in for the agent’s model</span>}
-          <div className="job-verbs"><RepeatJob view={view} />
-{canAct && (job.group === 'done' ? <RecordVerbs job={job} /> : <CancelJob job={job} onCancelled={moveOn} />)}</div>
+          <div className="job-verbs">
+            <RepeatJob view={view} />
+            {canAct &&
+              (job.group === 'done' ? <RecordVerbs job={job} /> : <CancelJob job={job} onCancelled={moveOn} />)}
+          </div>
         </div>
       </header>
       <Refusal error={error} />

@@ -5,7 +5,6 @@ import { LAST_DAY } from '../../ui/wording.ts'
 import { CurrencySelect } from './CurrencySelect.tsx'
 import type { LimitsForm } from './limits-form.ts'
 
-
 interface Props {
   form: LimitsForm
   /** A practice job writes to nobody. */

@@ -14,24 +14,23 @@ export function RecordVerbs({ job }: { job: JobSummary }): ReactNode {
   const archive = useJobChange('jobs.archive')
   return (
     <>
-      
-        <Button look="quiet" icon={Download} onPress={() => startExport({ jobId: job.id })}>
-          Export
+      <Button look="quiet" icon={Download} onPress={() => startExport({ jobId: job.id })}>
+        Export
+      </Button>
+      <Button
+        look="quiet"
+        icon={job.archived ? ArchiveRestore : Archive}
+        held={archive.isPending}
+        onPress={() => archive.mutate({ jobId: job.id, archived: !job.archived })}
+      >
+        {job.archived ? 'Unarchive' : 'Archive'}
+      </Button>
+      {!job.erased && (
+        <Button look="quiet" icon={Eraser} onPress={() => setErasing(true)}>
+          Erase
         </Button>
-        <Button
-          look="quiet"
-          icon={job.archived ? ArchiveRestore : Archive}
-          held={archive.isPending}
-          onPress={() => archive.mutate({ jobId: job.id, archived: !job.archived })}
-        >
-          {job.archived ? 'Unarchive' : 'Archive'}
-        </Button>
-        {!job.erased && (
-          <Button look="quiet" icon={Eraser} onPress={() => setErasing(true)}>
-            Erase
-          </Button>
-        )}
-      
+      )}
+
       <Refusal error={archive.error} />
       {erasing && <EraseSheet job={job} onClose={() => setErasing(false)} />}
     </>

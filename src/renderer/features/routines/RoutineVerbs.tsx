@@ -20,10 +20,18 @@ function RemoveSheet({ routineId, onClose }: { routineId: Id; onClose: () => voi
       () => {},
     )
   return (
-    <ConfirmSheet title="Remove this routine?" yes="Yes, remove it" no="Keep the routine" held={remove.isPending} error={remove.error} onConfirm={confirm} onClose={onClose}>
-        Its words, authority and files are erased for good. Its runs are jobs of their own: they stay until you erase
-        them, and one that is under way goes on.
-      </ConfirmSheet>
+    <ConfirmSheet
+      title="Remove this routine?"
+      yes="Yes, remove it"
+      no="Keep the routine"
+      held={remove.isPending}
+      error={remove.error}
+      onConfirm={confirm}
+      onClose={onClose}
+    >
+      Its words, authority and files are erased for good. Its runs are jobs of their own: they stay until you erase
+      them, and one that is under way goes on.
+    </ConfirmSheet>
   )
 }
 

@@ -44,7 +44,14 @@ export function Settings({ section }: { section: SettingsSection }): ReactNode {
     <div className="page settings">
       <div className="buttons spread">
         <PageHead title="Settings" />
-        <Segments label="Sections" parts={SETTINGS_SECTIONS.map((each) => ({ label: each === 'data' ? 'Your data' : capitalised(each), to: { page: 'settings', section: each }, isCurrent: each === section }))} />
+        <Segments
+          label="Sections"
+          parts={SETTINGS_SECTIONS.map((each) => ({
+            label: each === 'data' ? 'Your data' : capitalised(each),
+            to: { page: 'settings', section: each },
+            isCurrent: each === section,
+          }))}
+        />
       </div>
       <fieldset className="stack" aria-label={`${capitalised(section)} settings`} disabled={!canAct}>
         {settings ? <Section section={section} settings={settings} /> : <Loading what="the settings" />}
