@@ -5,6 +5,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import { request } from 'node:https'
 import { isIP } from 'node:net'
 import { connect, type TLSSocket } from 'node:tls'
+import { trustSystemAuthorities } from '../domain/certificates.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import { SECOND } from '../domain/time.ts'
@@ -20,7 +21,10 @@ export interface Network {
 export const systemNetwork: Network = {
   addressesOf: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
   textRecordsOf: (name) => resolveTxt(name),
-  connect: (target) => connect({ ...target, rejectUnauthorized: true }),
+  connect(target) {
+    trustSystemAuthorities()
+    return connect({ ...target, rejectUnauthorized: true })
+  },
 }
 
 export interface PublicRequest {

@@ -14,7 +14,7 @@ type WhyGone =
   | 'integrity-failure'
   | 'memory-eviction'
 
-type Failed = 'uncaught' | 'shell' | 'engine' | 'job' | 'worker' | 'child_process' | 'preload'
+type Failed = 'uncaught' | 'shell' | 'engine' | 'job' | 'worker' | 'child_process' | 'preload' | 'certificates'
 
 /** Of an `error`, the log keeps the class, the code and the places in the app's own files. Never the message. */
 export type Incident =

@@ -1,5 +1,7 @@
+import { TRUST_ADVICE, trustSystemAuthorities } from '../../domain/certificates.ts'
 import type { DeciderAccess, OrProblem } from '../../domain/decider.ts'
 import { type Clock, SECOND, Timeout, within } from '../../domain/time.ts'
+import { diagnose } from '../providers/diagnosis.ts'
 
 // A problem never quotes the server or an error: either can repeat the token, or the text that was asked about.
 
@@ -45,6 +47,7 @@ export async function send(
   if (token && !/^[ -~]*$/.test(token.trim()))
     return { problem: "The Decider's token has a character in it that cannot be sent." }
   try {
+    trustSystemAuthorities()
     const address = new URL(url)
     address.pathname = address.pathname.replace(/\/+$/, '') + path
     const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token.trim()}` }) }
@@ -54,6 +57,8 @@ export async function send(
   } catch (error) {
     if (error instanceof Timeout)
       return { problem: `The Decider gave no answer within ${TIME_LIMIT / SECOND} seconds.` }
+    if (diagnose(error, false)?.trouble === 'tls')
+      return { problem: `The Decider could not be reached over a trusted, secure connection. ${TRUST_ADVICE}` }
     return { problem: 'The Decider could not be reached.' }
   }
 }

@@ -1,3 +1,5 @@
+import { withoutNodesAdvice } from '../../domain/certificates.ts'
+
 export type Trouble =
   | 'credentials'
   | 'no-access'
@@ -106,7 +108,7 @@ export function diagnose(error: unknown, sent: boolean): Diagnosis | null {
   const chain = chainOf(error)
   const fault = chain.find((link) => link instanceof Fault)
   if (fault) return fault
-  const words = chain.findLast((link) => link.message)?.message ?? ''
+  const words = withoutNodesAdvice(chain.findLast((link) => link.message)?.message ?? '')
   const text = chain.map((link) => `${link.name} ${String(link.code)} ${link.message}`).join(' ')
   const status = chain.map((link) => link.$metadata?.httpStatusCode).find((code) => code !== undefined && code >= 300)
   if (status) return { trouble: answerTrouble(status, text), words }

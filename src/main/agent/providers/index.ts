@@ -1,3 +1,4 @@
+import { trustSystemAuthorities } from '../../domain/certificates.ts'
 import type { ModelAccess } from '../../domain/model.ts'
 import type { Provider } from './watched-model.ts'
 
@@ -9,6 +10,7 @@ const SILENCE_LIMIT_MS = 5 * 60_000
 /** Sends nothing: a missing or wrong secret shows as a failure of the first call. */
 export async function openProvider(access: ModelAccess, silenceMs = SILENCE_LIMIT_MS): Promise<Provider> {
   const { settings, secret } = access
+  trustSystemAuthorities()
   switch (settings.provider) {
     case 'bedrock':
       return (await import('./bedrock.ts')).openBedrock(settings, secret, silenceMs)

@@ -1,4 +1,5 @@
 // Where a password may go, and what a failed request says about whether it arrived.
+import { TRUST_ADVICE, trustSystemAuthorities } from '../../domain/certificates.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { SECOND } from '../../domain/time.ts'
 
@@ -64,7 +65,8 @@ function failure(error: unknown, { host }: URL): Error {
     return unsent(`${host} refused the connection. Check the address, and that it is running.`)
   if (code === 'UND_ERR_CONNECT_TIMEOUT') return unsent(`${host} could not be reached in time.`)
   if (code === 'ERR_SSL_WRONG_VERSION_NUMBER') return unsent(`${host} does not speak https on that port.`)
-  if (/CERT|^UNABLE_TO_VERIFY/.test(code)) return unsent(`The certificate of ${host} can’t be trusted (${code}).`)
+  if (/CERT|^UNABLE_TO_VERIFY/.test(code))
+    return unsent(`The certificate of ${host} can’t be trusted (${code}). ${TRUST_ADVICE}`)
   if (cause instanceof Error && cause.name === 'TimeoutError') return new Error(`${host} did not answer in time.`)
   return new Error(`The connection to ${host} was lost (${code || messageOf(cause)}).`)
 }
@@ -73,6 +75,7 @@ async function exchange(url: URL, { method, headers, body, login, signal }: Requ
   const basic = login && Buffer.from(`${login.username}:${login.password}`).toString('base64')
   const chunks: Uint8Array[] = []
   let size = 0
+  trustSystemAuthorities()
   try {
     const response = await fetch(url, {
       method,

@@ -3,7 +3,7 @@ import { type IncomingMessage, request as plainRequest } from 'node:http'
 import { request as secureRequest } from 'node:https'
 import { setTimeout as pause } from 'node:timers/promises'
 import { StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
-import { messageOf } from '../../domain/refusal.ts'
+import { TRUST_ADVICE, trustSystemAuthorities, withoutNodesAdvice } from '../../domain/certificates.ts'
 import { SECOND } from '../../domain/time.ts'
 import type { Endpoint } from './launch.ts'
 import { Meter, Misconduct } from './meter.ts'
@@ -15,6 +15,11 @@ const NO_RESUMING = {
   reconnectionDelayGrowFactor: 1,
 }
 
+function unanswered({ host }: URL, error: NodeJS.ErrnoException): Error {
+  const said = withoutNodesAdvice(error.message) || error.code
+  return new Error(`${host} did not answer: ${said}${/certificate/i.test(error.message) ? `. ${TRUST_ADVICE}` : ''}`)
+}
+
 function sendOnce(url: URL, { method, headers, body, signal }: RequestInit): Promise<IncomingMessage> {
   const request = url.protocol === 'https:' ? secureRequest : plainRequest
   // A connection of its own: one that was kept may be closing just as a write is sent on it.
@@ -24,11 +29,10 @@ function sendOnce(url: URL, { method, headers, body, signal }: RequestInit): Pro
     signal: signal ?? undefined,
     agent: false,
   }
+  trustSystemAuthorities()
   return new Promise((resolve, reject) => {
     request(url, options, resolve)
-      .on('error', (error) =>
-        reject(new Error(`${url.host} did not answer: ${messageOf(error) || Object(error).code}`)),
-      )
+      .on('error', (error) => reject(unanswered(url, error)))
       .end(body)
   })
 }
