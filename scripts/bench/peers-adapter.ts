@@ -1,9 +1,9 @@
 // Puts the real api, engine, agent, validation and audit to the work of the peer benchmark. Only the model is scripted.
 import { type Message, Model, type ModelStreamEvent } from '@strands-agents/sdk'
-import { Run } from '../src/main/agent/run.ts'
-import { App } from '../src/main/api/app.ts'
-import type { ActionKind, Connection } from '../src/main/domain/connection.ts'
-import { systemZone } from '../src/main/domain/time.ts'
+import { Run } from '../../src/main/agent/run.ts'
+import { App } from '../../src/main/api/app.ts'
+import type { ActionKind, Connection } from '../../src/main/domain/connection.ts'
+import { systemZone } from '../../src/main/domain/time.ts'
 
 const ACTION = { provider: 'garage-a', slot: '2027-01-08T09:00', price: 150 }
 const SLOTS = [ACTION, { provider: 'garage-b', slot: '2027-01-08T14:00', price: 140 }]
@@ -91,6 +91,7 @@ function garage(effect: (booking: Booking) => Promise<string>): Connection {
     label: 'Garages',
     readsLabel: 'the slots',
     practice: true,
+    personal: false,
     file: null,
     reads: [search],
     actions: [book],

@@ -5,7 +5,7 @@ export default defineConfig({
   logLevel: 'error',
   ssr: { noExternal: true, external: ['better-sqlite3'] },
   build: {
-    ssr: 'scripts/bench-peers-adapter.ts',
+    ssr: 'scripts/bench/peers-adapter.ts',
     outDir: 'out/bench-peers',
     rollupOptions: { output: { entryFileNames: 'adapter.js' } },
   },
