@@ -150,7 +150,7 @@ test('credentials that a profile fetched are kept out of messages too', async ()
     send(response, json(403, { message: `Signed with ${String(headers['x-amz-security-token'])}` })),
   )
   setEnv({ AWS_ENDPOINT_URL_BEDROCK_RUNTIME: echo.origin })
-  expect((await signIn(profile('role'))).failure?.message).toContain('Signed with •••')
+  expect((await signIn(profile('role'))).failure?.message).toContain('Signed with [secret hidden]')
 })
 
 test('AWS_ENDPOINT_URL alone overrides the endpoint', async () => {

@@ -117,7 +117,7 @@ describe.each(PROVIDERS)('%s', (provider) => {
     })
     access.secret = { apiKey: 'hush/1+=', accessKeyId: 'hush2', secretAccessKey: 'hush2/hush3', sessionToken: 'hush4' }
     const { failure, error } = await trial(access)
-    expect(failure?.message).toMatch(/^[^\n\u202e]*Seen: •••[^\n\u202e]{0,300}$/)
+    expect(failure?.message).toMatch(/^[^\n\u202e]*Seen: \[secret hidden\][^\n\u202e]{0,300}$/)
     expect(inspect([failure, error], { depth: null })).not.toContain('hus')
   })
 })

@@ -76,7 +76,7 @@ test.each([{ senders: 'Ann Smith' }, { since: '01/02/2027' }, { since: '2027-02-
 
 test('a password that a server echoes is not passed on', () => {
   const echo = new Error(`Bad: s3cret ${Buffer.from('\0me\0s3cret').toString('base64')}`)
-  expect(saidWithout('s3cret', 'me', echo)).toBe('Bad: … …')
+  expect(saidWithout('s3cret', 'me', echo)).toBe('Bad: [secret hidden] [secret hidden]==')
 })
 
 test('a preset needs only an address, and the password is not kept', () => {

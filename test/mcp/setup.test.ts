@@ -8,7 +8,7 @@ import { serversInFile } from '../../src/main/connections/mcp/import-file.ts'
 import { consentTo } from '../../src/main/connections/mcp/consent.ts'
 import { launchFrom, withSecretsMoved } from '../../src/main/connections/mcp/launch.ts'
 import { pinned } from '../../src/main/connections/mcp/results.ts'
-import { hide } from '../../src/main/connections/mcp/secrets.ts'
+import { hide } from '../../src/main/domain/secret-hiding.ts'
 import { mcpApp } from '../support/mcp-job.ts'
 import { controls, UNRULY } from '../support/mcp-servers.ts'
 

@@ -1,4 +1,5 @@
 import type { Failure } from '../../domain/model.ts'
+import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import type { Diagnosis, Trouble } from './diagnosis.ts'
 
@@ -94,20 +95,9 @@ function describe(trouble: Trouble, { name, model, fixes }: Service): [Failure['
 const TRANSIENT = new Set<Trouble>(['throttled', 'no-route', 'server-error', 'broken'])
 const PAID_FOR = new Set<Trouble>(['broken', 'silent', 'endless'])
 
-/** Longest first, so that a secret inside another doesn't leave the rest of that one showing. */
-function withoutSecrets(text: string, secrets: Set<string>): string {
-  return [...secrets]
-    .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)])
-    .map(oneLine)
-    .filter(Boolean)
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, '•••'), oneLine(text))
-}
-
 export function toFailure({ trouble, words }: Diagnosis, service: Service): ModelFailure {
   const [reason, sentence, fix] = describe(trouble, { ...service, model: clip(oneLine(service.model), 200) })
-  // Clipping comes last: half a secret would no longer be found.
-  const details = clip(withoutSecrets(words, service.secrets), 300)
+  const details = clip(hide(oneLine(words), spellingsOf([...service.secrets].map(oneLine))), 300)
   return {
     reason,
     message: details ? `${sentence} Details: ${details}` : sentence,

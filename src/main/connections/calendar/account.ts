@@ -2,8 +2,11 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Account, Accounts } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
+import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
 import { CalDav } from './caldav.ts'
 import { addressFrom, send, unwanted } from './http.ts'
+
+const SHORTEST_TOKEN = 16
 
 export const isFeed = ({ settings }: Account): boolean => !settings.home
 export const linesOf = (list: string | undefined): string[] =>
@@ -13,15 +16,24 @@ export const linesOf = (list: string | undefined): string[] =>
     .filter(Boolean)
 export const addressesOf = ({ settings }: Account): string[] => linesOf(settings.knownAs)
 
+/** Its path, and the token in that. A short or ordinary word, hidden wherever it stood, would garble the events. */
+function secretsIn({ pathname, search }: URL): string[] {
+  const path = pathname + search
+  const tokens = path.match(/[\w-]+(?![\w.-]*(?:@|%40))/g)?.filter((piece) => /\d/.test(piece)) ?? []
+  return [path, ...tokens].filter((secret) => secret.length >= SHORTEST_TOKEN)
+}
+
 export async function fetchFeed(address: string, signal: AbortSignal): Promise<string> {
-  const reply = await send(addressFrom(address), { method: 'GET', signal })
+  const url = addressFrom(address)
+  const reply = await send(url, { method: 'GET', signal })
   if ([401, 403, 404, 410].includes(reply.status))
     throw new Refusal(
       'service_down',
       `${reply.url.host} does not give out a calendar at this address (${reply.status}). Copy the address again.`,
     )
   if (reply.status !== 200) throw unwanted(reply)
-  return legacyHookDecode(reply.bytes)
+  // A feed may name its own address, in a line that is folded anywhere.
+  return hide(legacyHookDecode(reply.bytes).replaceAll(/(?:\r\n?|\n)[ \t]/g, ''), spellingsOf(secretsIn(url)))
 }
 
 export async function reporting<Value>(

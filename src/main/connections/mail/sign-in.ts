@@ -1,6 +1,7 @@
 // Opens a verified IMAP connection, and says in plain words why that failed.
 import type { ImapFlow, ImapFlowError } from 'imapflow'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
+import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { MINUTE, SECOND } from '../../domain/time.ts'
 import type { MailSettings } from './settings.ts'
@@ -8,12 +9,13 @@ import type { MailSettings } from './settings.ts'
 /** Trying again with the same password is useless, and can get the account locked. */
 export class PasswordRefused extends Refusal {}
 
+export function withoutPassword(password: string, username: string, said: string): string {
+  return clip(oneLine(hide(said, spellingsOf([password, `\0${username}\0${password}`]))), 300)
+}
+
 /** What a server or a library said. A server may echo what it was sent, so the error itself is never passed on. */
 export function saidWithout(password: string, username: string, error: unknown): string {
-  const said = (error as Partial<ImapFlowError> | null)?.responseText || messageOf(error)
-  const encoded = [`\0${username}\0${password}`, password].map((form) => Buffer.from(form).toString('base64'))
-  const forms = password ? [...encoded, JSON.stringify(password).slice(1, -1), password] : []
-  return clip(oneLine(forms.reduce((text, form) => text.replaceAll(form, '…'), said)), 200)
+  return withoutPassword(password, username, (error as Partial<ImapFlowError> | null)?.responseText || messageOf(error))
 }
 
 function diagnosis(error: unknown, { imap, username }: MailSettings, password: string): Refusal {

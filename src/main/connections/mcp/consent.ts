@@ -1,8 +1,9 @@
 // What the person is shown before a server is first started or reached.
 import type { FormValues } from '../../../../schemas/types.generated.ts'
+import { HIDDEN } from '../../domain/secret-hiding.ts'
 import { lineOf, wordsOf } from './command-line.ts'
 import { launchFrom, pairsIn, REFERENCE } from './launch.ts'
-import { HIDDEN, isPlace, isSecretName, secretsOf, withSecretsReplaced } from './secrets.ts'
+import { isPlace, isSecretName, secretsOf, withSecretsReplaced } from './secrets.ts'
 import { visibleLine } from './visible.ts'
 
 /** These change what code runs, so the person has not seen the whole command without them. */

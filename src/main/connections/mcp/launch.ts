@@ -3,8 +3,9 @@ import { homedir } from 'node:os'
 import { isAbsolute } from 'node:path'
 import type { FormValues } from '../../../../schemas/types.generated.ts'
 import { Refusal } from '../../domain/refusal.ts'
+import { spellingsOf } from '../../domain/secret-hiding.ts'
 import { lineOf, wordsOf } from './command-line.ts'
-import { secretsOf, spellingsOf, withSecretsReplaced } from './secrets.ts'
+import { secretsOf, withSecretsReplaced } from './secrets.ts'
 
 type Pairs = Record<string, string>
 

@@ -9,12 +9,12 @@ import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transpo
 import { DEFAULT_INHERITED_ENV_VARS } from '@modelcontextprotocol/client/stdio'
 import spawn from 'cross-spawn'
 import { messageOf } from '../../domain/refusal.ts'
+import { hide } from '../../domain/secret-hiding.ts'
 import { oneLine } from '../../domain/text.ts'
 import { SECOND } from '../../domain/time.ts'
 import type { Launch, Program } from './launch.ts'
 import { Meter, Misconduct } from './meter.ts'
 import { endTree, endWithTheApp, HAS_GROUPS } from './process-tree.ts'
-import { hide } from './secrets.ts'
 
 const INHERITED = [...DEFAULT_INHERITED_ENV_VARS, 'LANG', 'TMPDIR']
 const LOG_KEPT = 32_000

@@ -1,4 +1,4 @@
-// Telling a server's secrets from its other settings, and keeping them out of all that it says.
+// Telling a server's secrets from its other settings.
 
 const SECRET_NAME =
   /(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credential|cookie|signature|\b(?:pat|sig|pin|pw))s?\d*\b/i
@@ -9,9 +9,6 @@ const NAMES_NO_SECRET = /(?:^|_)(?:model|email|region|version)$/i
 const PLACE = /^(?:(?:~|\.\.?)[/\\]|\/[\w.-]+(?:\/|$)|[a-z]:\\|[a-z][\w+.-]*:\/\/)/i
 /** A reference, or what a shell runs to get the value, which the person must see. */
 const STANDS_FOR_ONE = /\$\{|^["']?(?:\$\(|\$[A-Z_]+["']?$|`)|^(?:true|false)$/
-const SHORTEST = 4
-
-export const HIDDEN = '[secret hidden]'
 
 export function isSecretName(name: string): boolean {
   const words = name.replaceAll(/[_-]/g, ' ')
@@ -91,24 +88,4 @@ export function secretsOf(name: string, value: string): string[] {
   const isSecret = isSecretName(name) ? !/^(?:true|false)$/i.test(value) : !isPlain
   const parts = spansIn(value, '').map(([from, to]) => value.slice(from, to))
   return [...(isSecret ? [value, value.replace(/^(?:Bearer|Basic|Token) /i, '')] : []), ...parts]
-}
-
-/** Each secret as it may come back: plain, line by line, in JSON, in an address or in Base64. */
-export function spellingsOf(secrets: string[]): string[] {
-  const spellings = secrets
-    .filter((secret) => secret.length >= SHORTEST)
-    .flatMap((secret) => [
-      secret,
-      ...secret.split('\n').filter((line) => line.length >= 16),
-      JSON.stringify(secret).slice(1, -1),
-      encodeURIComponent(secret.toWellFormed()),
-      Buffer.from(secret).toString('base64').replace(/=+$/, ''),
-    ])
-  return [...new Set(spellings)].toSorted((one, other) => other.length - one.length)
-}
-
-export function hide(text: string, spellings: string[]): string {
-  if (!spellings.some((spelling) => text.includes(spelling))) return text
-  const any = spellings.map((spelling) => spelling.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`)).join('|')
-  return text.replaceAll(new RegExp(any, 'g'), HIDDEN)
 }

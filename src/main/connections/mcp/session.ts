@@ -2,6 +2,7 @@
 import { Client, ProtocolError, SdkHttpError, type Tool as SdkTool } from '@modelcontextprotocol/client'
 import type { JsonObject } from '../../../../schemas/types.generated.ts'
 import { messageOf } from '../../domain/refusal.ts'
+import { hide } from '../../domain/secret-hiding.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { MINUTE, SECOND } from '../../domain/time.ts'
 import { inBackground } from '../background/index.ts'
@@ -12,7 +13,6 @@ import { Misconduct } from './meter.ts'
 import { OLD_TRANSPORT } from './presets.ts'
 import { ProgramTransport } from './program.ts'
 import type { Result } from './results.ts'
-import { hide } from './secrets.ts'
 import type { Tool } from './tools.ts'
 
 const MOST_PAGES = 100

@@ -3,10 +3,9 @@ import { connect } from 'node:net'
 import { Readable } from 'node:stream'
 import type SMTPConnection from 'nodemailer/lib/smtp-connection'
 import { Refusal } from '../../../domain/refusal.ts'
-import { clip, oneLine } from '../../../domain/text.ts'
 import { MINUTE, SECOND } from '../../../domain/time.ts'
 import type { MailSettings } from '../settings.ts'
-import { PasswordRefused, saidWithout } from '../sign-in.ts'
+import { PasswordRefused, saidWithout, withoutPassword } from '../sign-in.ts'
 
 export interface Submitted {
   accepted: string[]
@@ -21,6 +20,11 @@ interface Line {
   /** Ends with its callback, or with the connection or the signal if either ends first. */
   phase: <Value>(start: (done: (error?: Error | null, value?: Value) => void) => void) => Promise<Value | undefined>
   close: () => void
+}
+
+interface SignedIn extends Line {
+  /** The server's words, fit to keep: from now on they may repeat the password. */
+  quote: (said: string) => string
 }
 
 async function lineTo({ smtp: { host, port, security } }: MailSettings, signal: AbortSignal): Promise<Line> {
@@ -86,13 +90,13 @@ function diagnosis(error: unknown, { smtp, username }: MailSettings, password: s
 }
 
 /** Nothing has been sent yet, so every failure here is a `Refusal`. */
-export async function signedIn(settings: MailSettings, password: string, signal: AbortSignal): Promise<Line> {
+export async function signedIn(settings: MailSettings, password: string, signal: AbortSignal): Promise<SignedIn> {
   let opened: Line | undefined
   try {
     const { connection, phase } = (opened = await lineTo(settings, signal))
     await phase((done) => connection.connect(done))
     await phase((done) => connection.login({ user: settings.username, pass: password }, (error) => done(error)))
-    return opened
+    return { ...opened, quote: (said) => withoutPassword(password, settings.username, said) }
   } catch (error) {
     opened?.close()
     throw diagnosis(error, settings, password)
@@ -107,7 +111,7 @@ export async function checkSmtp(settings: MailSettings, password: string, signal
 
 /** Throws a `Refusal` only if the message never left, or the server answered it with a permanent no. */
 export async function submit(
-  { connection, phase, close }: Line,
+  { connection, phase, close, quote }: SignedIn,
   envelope: { from: string; to: string[] },
   raw: Buffer,
 ): Promise<Submitted> {
@@ -123,10 +127,10 @@ export async function submit(
   try {
     const info = await phase<Submitted>((done) => connection.send({ ...envelope, size: raw.length }, message, done))
     if (!info) throw new Error('It gave no answer.')
-    return { accepted: info.accepted, rejected: info.rejected, response: clip(oneLine(info.response), 300) }
+    return { accepted: info.accepted, rejected: info.rejected, response: quote(info.response) }
   } catch (error) {
     const { code, responseCode = 0, message: text = '' } = error as Failure
-    const said = clip(oneLine(text), 300)
+    const said = quote(text)
     // A 4xx at this point is often a relay that gave up waiting for a server which did deliver.
     if (hasLeft && !(code === 'EMESSAGE' && responseCode >= 500))
       throw new Error(`The mail server was given the whole mail, and did not say that it took it (${said}).`)
