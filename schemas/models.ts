@@ -1,4 +1,4 @@
-import type { ModelSettings } from './types.generated.ts'
+import type { ModelSettings, Thresholds } from './types.generated.ts'
 
 /** `sendsTo` is where a job's content goes, in words that follow "sent to". */
 export function describeModel(settings: ModelSettings): { label: string; sendsTo: string } {
@@ -10,3 +10,5 @@ export function describeModel(settings: ModelSettings): { label: string; sendsTo
     sendsTo: local ? 'this computer' : protocol === 'http:' ? `${host}, unencrypted` : host,
   }
 }
+
+export const USUAL_THRESHOLDS: Thresholds = { injection: 0.8, routing: 0.9, grounded: 0.5, premature: 0.5 }

@@ -4,6 +4,10 @@ import type { Actor, Channel, Fate, Proof, Report, TaskPacket, Zone } from './ty
 import { formatTime } from './values.ts'
 import type { JobState } from './views.ts'
 
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`
+}
+
 export const STATE_WORDS: Record<JobState, string> = {
   working: 'Working',
   needs_decision: 'Needs you',
@@ -70,15 +74,15 @@ export function startWords({ routine }: TaskPacket): string {
   }[routine.cause]
 }
 
-const CHANNELS: Record<Channel, string> = {
-  window: 'in the window',
+export const CHANNEL_WORDS: Record<Channel, string> = {
+  window: 'in the app',
   notification: 'from a notification',
   console: 'in the browser console',
-  cli: 'at the command line',
+  cli: 'on the command line',
 }
 
 export function actorWords({ who, channel, signIn }: Actor): string {
-  return `${who}, ${CHANNELS[channel]}${signIn ? `, signed in by ${signIn.method}` : ''}`
+  return `${who}, ${CHANNEL_WORDS[channel]}${signIn ? `, signed in by ${signIn.method}` : ''}`
 }
 
 export function restoreWords({ at, by, backupMadeAt, signer }: Restore, zone: Zone): string {

@@ -96,7 +96,7 @@ describe('a restore', () => {
     const { restores, signer } = await t.cli('audit.verify')
     const at = new Date(t.clock.now()).toISOString()
     expect(restores).toMatchObject([{ at, by: { channel: 'cli' }, backupMadeAt, signer }])
-    expect((await exported(t, 'html')).text).toMatch(/Restored on .* at the command line, from a backup made on/)
+    expect((await exported(t, 'html')).text).toMatch(/Restored on .* on the command line, from a backup made on/)
   })
 
   it('warns on a job that had ended and is tried again', async () => {

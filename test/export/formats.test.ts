@@ -125,7 +125,7 @@ describe('the report', () => {
     await t.start()
     const { text } = await exported(t, 'html')
     for (const words of [
-      /Who allowed it.*in the window.*passage \d/,
+      /Who allowed it.*in the app.*passage \d/,
       /Option 2 · not taken/,
       /Ruled out/,
       /Refused.*already been decided/,

@@ -1,3 +1,5 @@
+export { count } from '../../../schemas/wording.ts'
+
 /** At most `max` characters, never cutting one in half. */
 export function clip(text: string, max: number): string {
   const whole = text.toWellFormed()
@@ -10,10 +12,6 @@ export function oneLine(text: string): string {
     .replaceAll(/\p{Bidi_Control}/gu, '')
     .replaceAll(/[\s\p{Cc}]+/gu, ' ')
     .trim()
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`
 }
 
 /** Outside text within a message. */

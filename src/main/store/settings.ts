@@ -1,3 +1,4 @@
+import { USUAL_THRESHOLDS } from '../../../schemas/models.ts'
 import type { Settings } from '../../../schemas/types.generated.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { isMisshapen } from './database-file.ts'
@@ -14,7 +15,7 @@ const DEFAULTS: Settings = {
   welcomed: false,
   watchMode: false,
   deciderUrl: null,
-  thresholds: { injection: 0.8, routing: 0.9, grounded: 0.5, premature: 0.5 },
+  thresholds: USUAL_THRESHOLDS,
   tiers: {},
   prices: [],
   dailyCap: { calls: 500, tokens: 5_000_000 },

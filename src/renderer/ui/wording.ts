@@ -2,14 +2,12 @@
 import type { Instant } from '../../../schemas/types.generated.ts'
 import { formatDate, formatTime, wallClock } from '../../../schemas/values.ts'
 
+export { count } from '../../../schemas/wording.ts'
+
 export const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone
 
 /** Without a `max`, a date field takes years of six digits. */
 export const LAST_DAY = '9999-12-31'
-
-export function count(number: number, noun: string): string {
-  return `${number.toLocaleString('en-US')} ${noun}${number === 1 ? '' : 's'}`
-}
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)

@@ -1,5 +1,6 @@
 import './decider.css'
 import { type ReactNode, useId } from 'react'
+import { USUAL_THRESHOLDS } from '../../../../schemas/models.ts'
 import type * as T from '../../../../schemas/types.generated.ts'
 import { useCanAct } from '../../data/lock.ts'
 import { Button } from '../../ui/Button.tsx'
@@ -8,28 +9,24 @@ import { Refusal } from '../../ui/Notice.tsx'
 import { useSettingChanges } from '../settings/use-setting-changes.ts'
 import { percent } from './wording.ts'
 
-const THRESHOLDS: { name: keyof T.Thresholds; usual: number; title: string; label: string }[] = [
+const THRESHOLDS: { name: keyof T.Thresholds; title: string; label: string }[] = [
   {
     name: 'injection',
-    usual: 0.8,
     title: 'Misleading text',
     label: 'Hold text back if the chance that it misleads the agent is above',
   },
   {
     name: 'routing',
-    usual: 0.9,
     title: 'Choice of model',
     label: 'Use the small or the frontier model if its confidence is at least',
   },
   {
     name: 'grounded',
-    usual: 0.5,
     title: 'Guessing',
     label: 'Stop a step if the chance that it rests on what the agent knows is below',
   },
   {
     name: 'premature',
-    usual: 0.5,
     title: 'Acting too early',
     label: 'Stop a step if the chance that it comes too early is at least',
   },
@@ -49,8 +46,8 @@ export function Thresholds({ saved }: { saved: T.Settings }): ReactNode {
         {canAct && (
           <Button
             look="link"
-            held={THRESHOLDS.every(({ name, usual }) => thresholds[name] === usual)}
-            onPress={() => set(Object.fromEntries(THRESHOLDS.map(({ name, usual }) => [name, usual])))}
+            held={THRESHOLDS.every(({ name }) => thresholds[name] === USUAL_THRESHOLDS[name])}
+            onPress={() => set(USUAL_THRESHOLDS)}
           >
             Back to the defaults
           </Button>
@@ -58,8 +55,8 @@ export function Thresholds({ saved }: { saved: T.Settings }): ReactNode {
       </div>
       <Refusal error={error} />
       <div className="form-rows panel">
-        {THRESHOLDS.map(({ name, usual, title, label }) => (
-          <FormRow key={name} title={title} hint={`${percent(usual)} by default.`}>
+        {THRESHOLDS.map(({ name, title, label }) => (
+          <FormRow key={name} title={title} hint={`${percent(USUAL_THRESHOLDS[name])} by default.`}>
             <div className="threshold">
               <label htmlFor={id + name}>{label}</label>
               <input

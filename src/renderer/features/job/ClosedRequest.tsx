@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react'
 import type { JobView, RequestView } from '../../../../schemas/views.ts'
+import { CHANNEL_WORDS } from '../../../../schemas/wording.ts'
 import { lapseOf, lastDecisionOn } from '../../data/timeline.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Notice } from '../../ui/Notice.tsx'
 import { Text } from '../../ui/Text.tsx'
 import { shortTime } from '../../ui/wording.ts'
-import { CHANNEL_WORDS, decisionInWords } from '../timeline/decision-words.ts'
+import { decisionInWords } from '../timeline/decision-words.ts'
 
 function howDecided(view: JobView, request: RequestView): string {
   const decision = lastDecisionOn(view, request.id)

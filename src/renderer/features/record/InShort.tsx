@@ -1,9 +1,9 @@
 import './record.css'
 import type { ReactNode } from 'react'
 import type { JobView } from '../../../../schemas/views.ts'
+import { CHANNEL_WORDS } from '../../../../schemas/wording.ts'
 import { entriesOf } from '../../data/timeline.ts'
 import { count, shortTime } from '../../ui/wording.ts'
-import { CHANNEL_WORDS } from '../timeline/decision-words.ts'
 import type { Ground } from '../timeline/grounds.ts'
 import { StepLink } from '../timeline/StepLink.tsx'
 

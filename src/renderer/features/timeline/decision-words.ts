@@ -1,12 +1,5 @@
-import type { Actor, Channel, DecisionResponse } from '../../../../schemas/types.generated.ts'
+import type { Actor, DecisionResponse } from '../../../../schemas/types.generated.ts'
 import { shortTime } from '../../ui/wording.ts'
-
-export const CHANNEL_WORDS: Record<Channel, string> = {
-  window: 'in the app',
-  notification: 'from a notification',
-  console: 'in the browser console',
-  cli: 'on the command line',
-}
 
 export function signInInWords({ who, signIn }: Actor): string {
   if (!signIn) return `Account ${who}, with no sign-in`

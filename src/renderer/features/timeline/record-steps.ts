@@ -2,9 +2,9 @@
 import { Archive, ArchiveRestore, DatabaseBackup, Eraser } from 'lucide-react'
 import type { Entry } from '../../../../schemas/entries.ts'
 import type { Actor } from '../../../../schemas/types.generated.ts'
+import { CHANNEL_WORDS } from '../../../../schemas/wording.ts'
 import type { Look } from '../../ui/state-looks.ts'
 import { fullTime } from '../../ui/wording.ts'
-import { CHANNEL_WORDS } from './decision-words.ts'
 
 export function recordStep(
   entry: Entry<'archive' | 'erasure' | 'restore'>,
