@@ -2,9 +2,9 @@
 import { beforeEach, expect, it, vi } from 'vitest'
 import { inBackground } from '../../src/main/connections/background/index.ts'
 import { expandFile } from '../../src/main/connections/calendar/agenda.ts'
-import { eventDetails } from '../../src/main/connections/mail/event-details.ts'
+import { textOfHtml } from '../../src/main/connections/html-text.ts'
+import { eventDetails } from '../../src/main/connections/icalendar/event-details.ts'
 import { parseMail } from '../../src/main/connections/mail/message.ts'
-import { textOfHtml } from '../../src/main/connections/mail/words.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
 import { rawMail } from '../support/mail-samples.ts'
 

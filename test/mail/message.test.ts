@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { eventDetails } from '../../src/main/connections/mail/event-details.ts'
+import { eventDetails } from '../../src/main/connections/icalendar/event-details.ts'
 import { looksForged } from '../../src/main/connections/mail/forgery.ts'
 import { keyOf, messageIdFor } from '../../src/main/connections/mail/ids.ts'
 import { parseMail } from '../../src/main/connections/mail/message.ts'

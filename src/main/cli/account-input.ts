@@ -3,15 +3,11 @@ import { basename, resolve } from 'node:path'
 import { isSecret } from '../../../schemas/form-fields.ts'
 import type { FormValues } from '../../../schemas/types.generated.ts'
 import type { AccountPreset, AccountView, ConnectionView, FormField, SetupView } from '../../../schemas/views.ts'
-import { Refusal } from '../domain/refusal.ts'
+import { Refusal, refuse } from '../domain/refusal.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import type { SecretInput } from './secret-input.ts'
 
 const MOST_LINES = 200
-
-function refuse(message: string): never {
-  throw new Refusal('invalid_input', message)
-}
 
 function usageOf({ label, fields, values }: AccountPreset): string {
   const typed = fields

@@ -11,6 +11,10 @@ export class Refusal extends Error {
   }
 }
 
+export function refuse(cause: string): never {
+  throw new Refusal('invalid_input', cause)
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -2,6 +2,7 @@
 export const TASKS = {
   calendar: () => import('../calendar/tasks.ts'),
   documents: () => import('../documents/tasks.ts'),
+  html: () => import('../html-text.ts'),
   mail: () => import('../mail/tasks.ts'),
   mcp: () => import('../mcp/tasks.ts'),
   web: () => import('../web/tasks.ts'),

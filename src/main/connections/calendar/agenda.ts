@@ -1,8 +1,8 @@
 // Everything in a span of time, from all that a job may read, and what of it could not be checked.
-import { createHash } from 'node:crypto'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import type { Account, Accounts, JobFile, ReadContext } from '../../domain/connection.ts'
+import { sha256 } from '../../domain/digest.ts'
 import { eachPaced } from '../../domain/pace.ts'
 import { messageOf } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
@@ -92,7 +92,7 @@ export async function agendaFor(
         event.uid,
         event.recurrence,
       ]
-      const id = `ev_${createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 10)}`
+      const id = `ev_${sha256(JSON.stringify(identity)).slice(0, 10)}`
       agenda.events.push({ ...event, id, calendar, accountId, url: writable ? event.url : null })
     })
   }

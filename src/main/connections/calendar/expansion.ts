@@ -1,11 +1,11 @@
 // From iCalendar texts to the occurrences in a span, within limits of size and time.
+import { pacer } from '../../domain/pace.ts'
 import { SECOND } from '../../domain/time.ts'
 import { documentFrom, textOf, unreadEvent } from '../icalendar/document.ts'
 import type { Occurrence, Span, Unread, Viewer } from '../icalendar/event.ts'
 import { Timing } from '../icalendar/timing.ts'
 import type { Clock } from '../icalendar/zones.ts'
 import { blocksTime, detailsOf } from './details.ts'
-import { pacer } from '../../domain/pace.ts'
 import { instancesOf } from './series.ts'
 
 const TIME_LIMIT = 15 * SECOND

@@ -2,6 +2,7 @@
 import { TRUST_ADVICE, trustSystemAuthorities } from '../../domain/certificates.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { SECOND } from '../../domain/time.ts'
+import { isUnder } from '../links.ts'
 
 export const MOST_BYTES = 20 * 1024 * 1024
 const MOST_REDIRECTS = 5
@@ -33,12 +34,11 @@ export interface Reply {
 }
 
 const isLocal = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
-const isUnder = ({ hostname }: URL, domain: string): boolean => `.${hostname}`.endsWith(`.${domain}`)
 
 export function isSameSite(site: URL, url: URL): boolean {
   if (url.origin === site.origin) return true
   if (url.protocol !== 'https:' || url.port !== site.port) return false
-  return isUnder(url, PROVIDERS.find((domain) => isUnder(site, domain)) ?? site.hostname)
+  return isUnder(url.hostname, PROVIDERS.find((domain) => isUnder(site.hostname, domain)) ?? site.hostname)
 }
 
 /** Messages name only the host: the rest of a feed's address is a secret. */

@@ -1,7 +1,7 @@
 // WebDAV's XML replies, parsed a slice at a time.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
-import { type Reply, unwanted } from './http.ts'
 import { pacer } from '../../domain/pace.ts'
+import { type Reply, unwanted } from './http.ts'
 
 const SLICE = 32_768
 

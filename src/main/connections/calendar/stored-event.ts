@@ -1,13 +1,13 @@
 // One event or series as the server has it now, and the changes that can be made to one occurrence of it.
-import { createHash } from 'node:crypto'
 import ICAL from 'ical.js'
+import { sha256 } from '../../domain/digest.ts'
+import { pacer } from '../../domain/pace.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { instant } from '../../domain/time.ts'
 import { type Component, parameterOf, parseComponent, type Property, textOf } from '../icalendar/document.ts'
 import type { Occurrence, Slot, Span, Viewer } from '../icalendar/event.ts'
 import { Timing } from '../icalendar/timing.ts'
 import { detailsOf, isOneOf, sequenceOf } from './details.ts'
-import { pacer } from '../../domain/pace.ts'
 import { coversFuture, exceptionsOf, type Instance, instancesOf, isException, mastersOf } from './series.ts'
 import { replace, serialised, setSlot, utcValue } from './writing.ts'
 
@@ -67,7 +67,7 @@ export class StoredEvent {
       SHAPE.flatMap((name) => event.getAllProperties(name).map(({ jCal }) => jCal)),
     )
     const content = wholeSeries ? [occurrence, this.parts, shapes] : occurrence
-    return createHash('sha256').update(JSON.stringify(content)).digest('hex')
+    return sha256(JSON.stringify(content))
   }
 
   holdsOnly({ instance: { event, recurrence } }: Found): boolean {

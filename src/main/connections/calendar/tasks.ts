@@ -1,1 +1,2 @@
+export { eventDetails } from '../icalendar/event-details.ts'
 export { expand } from './expansion.ts'

@@ -1,5 +1,4 @@
 // Where the person is sent. It has to be copied from a source: an address that the model composed could carry text out.
-import type { Source } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 
@@ -27,13 +26,4 @@ export function holdsLink(text: string, link: string): boolean {
 export function holdsPhone(text: string, phone: string): boolean {
   const pieces = text.split(phone)
   return pieces.slice(1).some((after, index) => !/^[.-]?\d/.test(after) && !/\d[.-]?$/.test(pieces[index] ?? ''))
-}
-
-export function phishingWarning({ hostname }: URL, { letter }: Source): string[] {
-  if (!letter) return []
-  const { from } = letter
-  if (from === null) return [`The link leads to ${hostname}, and is from a mail that was not read. It may be phishing.`]
-  const domain = from.slice(from.lastIndexOf('@') + 1)
-  if (hostname === domain || hostname.endsWith(`.${domain}`)) return []
-  return [`The link leads to ${hostname}, but the mail that holds it is from ${from}. It may be phishing.`]
 }

@@ -13,8 +13,9 @@ import {
 } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
+import { phishingWarning } from '../links.ts'
 import { addressesOnPages } from '../web/pages.ts'
-import { checkedLink, checkedPhone, holdsLink, holdsPhone, phishingWarning } from './contact.ts'
+import { checkedLink, checkedPhone, holdsLink, holdsPhone } from './contact.ts'
 
 type Input = { what: string; link?: string; phone?: string; price?: string; time?: string; confirmation_from?: string }
 type Handoff = Offered['values'] & { what: string; link?: string; phone?: string; confirmationFrom?: string }

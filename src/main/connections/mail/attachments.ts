@@ -4,7 +4,8 @@ import { Refusal } from '../../domain/refusal.ts'
 import { count } from '../../domain/text.ts'
 import { excerptShown, FROM_INPUT } from '../documents/excerpt.ts'
 import { excerptOf } from '../documents/read.ts'
-import type { Attachment, Mail, Mailbox } from './mailbox.ts'
+import type { Mailbox } from './mailbox.ts'
+import type { Attachment, Mail } from './message.ts'
 import { fileOf, ID_INPUT, nameOf, sourceOf } from './showing.ts'
 
 export function attachmentOf({ id, attachments }: Mail, number: number): Attachment {

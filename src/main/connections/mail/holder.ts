@@ -5,8 +5,10 @@ import { sha256 } from '../../domain/digest.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
 import { attachmentOf } from './attachments.ts'
-import { accessOf, type Attachment, type Mail, type Mailbox } from './mailbox.ts'
+import type { Mailbox } from './mailbox.ts'
+import type { Attachment, Mail } from './message.ts'
 import { fetchAgain } from './send/read-mail.ts'
+import { accessOf } from './settings.ts'
 import { nameOf } from './showing.ts'
 
 type Locator = { accountId: string; mailId: string; messageId: string | null }

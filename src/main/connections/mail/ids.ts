@@ -1,7 +1,7 @@
 // The two ways to name a mail: its place on the server, and the Message-ID of one that an action sent.
-import { hash } from 'node:crypto'
 import { domainToASCII } from 'node:url'
 import type { Id } from '../../../../schemas/types.generated.ts'
+import { sha256 } from '../../domain/digest.ts'
 
 /** With its angle brackets, as every Message-ID here. */
 export function messageIdFor(key: Id, address: string): string {
@@ -21,7 +21,7 @@ export function messageIdsIn(header: string | undefined): string[] {
 }
 
 export function folderTag(path: string): string {
-  return hash('sha256', path).slice(0, 6)
+  return sha256(path).slice(0, 6)
 }
 
 /** A UID means something only together with its folder's UIDVALIDITY. */

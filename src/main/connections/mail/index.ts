@@ -12,7 +12,7 @@ import { moveMail } from './move.ts'
 import { readMail, readThread } from './reads.ts'
 import { Scope, SCOPE_FIELDS } from './scope.ts'
 import { searchMail } from './search.ts'
-import { checkSmtp, sendMail } from './send/index.ts'
+import { sendMail } from './send/index.ts'
 import { mailSetup } from './setup.ts'
 import { mailTrigger } from './trigger.ts'
 import { unsubscribe } from './unsubscribe/index.ts'
@@ -47,7 +47,7 @@ export function mail({ network, pace }: MailOptions = {}): Connection {
     practice: false,
     personal: true,
     file: null,
-    setup: mailSetup(checkSmtp),
+    setup: mailSetup,
     scope: SCOPE_FIELDS,
     reads: [searchMail, readMail, readThread, readAttachment, listMailingLists].map((read) => read(mailbox)),
     actions: [sendMail(mailbox), moveMail(mailbox), unsubscribe(mailbox, network), answerInvitation(mailbox)],

@@ -11,10 +11,6 @@ import { referringTo, Scope } from './scope.ts'
 import type { Session } from './session.ts'
 import { type Access, accessOf } from './settings.ts'
 
-export { keyOf, messageIdFor } from './ids.ts'
-export { type Attachment, type Head, header, type Mail } from './message.ts'
-export { type Access, accessOf, type MailSettings, settingsFrom, settingsOf } from './settings.ts'
-
 const MOST_IN_THREAD = 200
 const IDS_PER_SEARCH = 15
 const THREAD_ROUNDS = 6

@@ -6,9 +6,10 @@ import { sha256 } from '../../domain/digest.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { inBackground } from '../background/index.ts'
+import { textOfHtml } from '../html-text.ts'
 import { keysOf, messageIdsIn } from './ids.ts'
 import { type Nature, NATURE_FIELDS, natureOf, returnedIds } from './nature.ts'
-import { ownWords, textOfHtml } from './words.ts'
+import { ownWords } from './words.ts'
 
 const LARGEST_LIGHT = 100_000
 const MOST_LIGHT_PARTS = 200

@@ -2,7 +2,7 @@
 import type { ImapFlow } from 'imapflow'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import { formatTime } from '../../../../schemas/values.ts'
-import type { ActionCall, ActionKind } from '../../domain/connection.ts'
+import type { ActionKind } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { MINUTE } from '../../domain/time.ts'
@@ -10,7 +10,7 @@ import { type Folder, folderNamed } from './folders.ts'
 import { copiesIn, type Mailbox, mailWithin } from './mailbox.ts'
 import { Scope } from './scope.ts'
 import type { Session } from './session.ts'
-import { type Access, accessOf, settingsOf } from './settings.ts'
+import { accessFor, accessOf, settingsOf } from './settings.ts'
 import { ID_INPUT, nameOf } from './showing.ts'
 
 type Input = { id: string; folder?: string }
@@ -30,11 +30,6 @@ type Move = {
 
 // Enough for its headers.
 const START_OF_MAIL = 2 ** 16
-const accessFor = ({ payload, accounts, signal }: ActionCall<Move>): Access => ({
-  accountId: payload.accountId,
-  accounts,
-  signal,
-})
 
 /** With neither, the only way to take a mail out of a folder also erases every other that is marked as deleted. */
 function assertMovesAlone({ capabilities }: ImapFlow): void {

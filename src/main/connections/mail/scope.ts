@@ -6,7 +6,7 @@ import { matchesAddress } from '../../domain/authority.ts'
 import type { ReadContext } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
-import { addDays, DAY, localTime, zonedTime } from '../../domain/time.ts'
+import { addDays, DAY, localTime, startOfDay } from '../../domain/time.ts'
 import { type Folder, folderNamed } from './folders.ts'
 import { keyOf } from './ids.ts'
 import type { Head } from './message.ts'
@@ -35,7 +35,7 @@ export function periodOf(since: string | undefined, until: string | undefined, z
   const midnight = (date: string, daysLater: number): number => {
     if (!/^[12].{9}$/.test(date) || !localTime(date, zone, '00:00'))
       throw new Refusal('invalid_input', `"${clip(date, 40)}" is not a date such as 2027-01-08.`)
-    return Date.parse(zonedTime(addDays(date, daysLater), '00:00', zone).instant)
+    return startOfDay(addDays(date, daysLater), zone)
   }
   const period = { start: since ? midnight(since, 0) : -Infinity, end: until ? midnight(until, 1) : Infinity }
   if (period.start >= period.end) throw new Refusal('invalid_input', `${since} is after ${until}.`)

@@ -1,7 +1,9 @@
 // What is kept of a mail account, and how a call names the account that it is for.
 import type { FormValues, Id } from '../../../../schemas/types.generated.ts'
-import type { Accounts, ReadContext } from '../../domain/connection.ts'
+import type { Accounts, ActionCall, ReadContext } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
+
+export const ACCOUNT_CHANGED = 'The mail account has been changed since this was proposed.'
 
 export interface Server {
   host: string
@@ -53,4 +55,9 @@ export function accessOf({ grant, accounts, signal }: ReadContext): Access {
   const [accountId] = grant.accounts
   if (!accountId) throw new Refusal('outside_authority', 'This job was given no mail account.')
   return { accountId, accounts, signal }
+}
+
+/** The account that an action was approved for. */
+export function accessFor({ payload, accounts, signal }: ActionCall<{ accountId: Id }>): Access {
+  return { accountId: payload.accountId, accounts, signal }
 }

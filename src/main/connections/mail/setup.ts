@@ -3,20 +3,15 @@ import { isIP } from 'node:net'
 import { domainToASCII } from 'node:url'
 import type { FormValues } from '../../../../schemas/types.generated.ts'
 import type { Setup } from '../../domain/connection.ts'
-import { Refusal } from '../../domain/refusal.ts'
+import { refuse } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { NO_OUTLOOK, PRESETS, USUAL } from './presets.ts'
-import { type MailSettings, settingsFrom } from './settings.ts'
+import { checkSmtp } from './send/smtp.ts'
+import { settingsFrom } from './settings.ts'
 import { signIn } from './sign-in.ts'
-
-type CheckSmtp = (settings: MailSettings, password: string, signal: AbortSignal) => Promise<void>
 
 const MICROSOFT_ADDRESS = /@(outlook|hotmail|live|msn|windowslive)\.(com|[a-z]{2}|com?\.[a-z]{2})$/
 const MICROSOFT_HOST = /(^|\.)(outlook|office365)\.com$/
-
-function refuse(message: string): never {
-  throw new Refusal('invalid_input', message)
-}
 
 /** Only known settings come out, so the password is never among them. */
 export function settingsToKeep(typed: FormValues): FormValues {
@@ -48,22 +43,20 @@ export function settingsToKeep(typed: FormValues): FormValues {
   return kept
 }
 
-export function mailSetup(checkSmtp: CheckSmtp): Setup {
-  return {
-    presets: PRESETS,
-    noun: 'mail account',
-    saveLabel: 'Sign in and save',
-    onlyWhenChosen: false,
-    importsFrom: null,
-    oneAccountPerJob: true,
-    async check(values, signal) {
-      const kept = settingsToKeep(values)
-      const settings = settingsFrom(kept)
-      const password = values.password || refuse('Enter the app password.')
-      const client = await signIn(settings, password, signal)
-      client.close()
-      await checkSmtp(settings, password, signal)
-      return { label: settings.address, settings: kept }
-    },
-  }
+export const mailSetup: Setup = {
+  presets: PRESETS,
+  noun: 'mail account',
+  saveLabel: 'Sign in and save',
+  onlyWhenChosen: false,
+  importsFrom: null,
+  oneAccountPerJob: true,
+  async check(values, signal) {
+    const kept = settingsToKeep(values)
+    const settings = settingsFrom(kept)
+    const password = values.password || refuse('Enter the app password.')
+    const client = await signIn(settings, password, signal)
+    client.close()
+    await checkSmtp(settings, password, signal)
+    return { label: settings.address, settings: kept }
+  },
 }

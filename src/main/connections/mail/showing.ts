@@ -1,11 +1,11 @@
 // How a mail looks to the model, and what is kept of it as evidence.
-import { hash } from 'node:crypto'
 import type { JsonObject, Passage, Zone } from '../../../../schemas/types.generated.ts'
 import { formatTime } from '../../../../schemas/values.ts'
 import type { ReadContext } from '../../domain/connection.ts'
+import { sha256 } from '../../domain/digest.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, count } from '../../domain/text.ts'
-import { eventDetails } from './event-details.ts'
+import { eventDetails } from '../icalendar/event-details.ts'
 import { looksForged } from './forgery.ts'
 import { type Attachment, type Head, header, letterOf, type Mail, type Person } from './message.ts'
 import type { Nature } from './nature.ts'
@@ -70,7 +70,7 @@ export function fileOf({ name, type, bytes }: Attachment): {
   size: number
   sha256: string
 } {
-  return { name, type, size: bytes.length, sha256: hash('sha256', bytes) }
+  return { name, type, size: bytes.length, sha256: sha256(bytes) }
 }
 
 /** `about` is all that the model sees of it but the text. */

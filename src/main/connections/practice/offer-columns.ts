@@ -1,6 +1,6 @@
 // Which heading is which column, and what every kind of offers file is reduced to.
 import { currencyNamed } from '../../domain/currency.ts'
-import { Refusal } from '../../domain/refusal.ts'
+import { refuse } from '../../domain/refusal.ts'
 
 const MAX_ROWS = 100_000
 
@@ -47,10 +47,6 @@ export interface Layout {
   offset: string
   missing: string[]
   repeated: string[]
-}
-
-export function refuse(cause: string): never {
-  throw new Refusal('invalid_input', cause)
 }
 
 export function checkRowCount(rows: number): void {

@@ -1,9 +1,9 @@
 // The items of a JSON file: a list, or an object that holds one.
-import { clip, oneLine, quote } from '../../domain/text.ts'
-import { messageOf } from '../../domain/refusal.ts'
-import { checkRowCount, layoutFault, layoutOf, offerRow, refuse } from './offer-columns.ts'
-import type { Layout, OfferRow } from './offer-columns.ts'
 import { eachPaced } from '../../domain/pace.ts'
+import { clip, oneLine, quote } from '../../domain/text.ts'
+import { messageOf, refuse } from '../../domain/refusal.ts'
+import { checkRowCount, layoutFault, layoutOf, offerRow } from './offer-columns.ts'
+import type { Layout, OfferRow } from './offer-columns.ts'
 
 const MAX_DEPTH = 3
 

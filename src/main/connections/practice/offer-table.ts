@@ -1,7 +1,8 @@
 // The offers of a CSV file.
+import { refuse } from '../../domain/refusal.ts'
 import { quote } from '../../domain/text.ts'
 import { checkQuotes, checkWidth, eachRecord, HEADER_WITHIN_ROWS, tableIn } from '../table.ts'
-import { checkRowCount, layoutFault, layoutOf, offerRow, refuse } from './offer-columns.ts'
+import { checkRowCount, layoutFault, layoutOf, offerRow } from './offer-columns.ts'
 import type { Layout, OfferRow } from './offer-columns.ts'
 
 interface Header {

@@ -1,14 +1,13 @@
 // Reads the person's own offers from a CSV or JSON file.
 import type { Currency, Money, Zone, ZonedTime } from '../../../../schemas/types.generated.ts'
 import type { JobFile } from '../../domain/connection.ts'
-import { Refusal } from '../../domain/refusal.ts'
+import { eachPaced } from '../../domain/pace.ts'
+import { Refusal, refuse } from '../../domain/refusal.ts'
 import { clip, oneLine, quote } from '../../domain/text.ts'
 import { plainText } from '../plain-text.ts'
-import { refuse } from './offer-columns.ts'
 import type { OfferRow } from './offer-columns.ts'
 import { readJson } from './offer-json.ts'
 import { readTable } from './offer-table.ts'
-import { eachPaced } from '../../domain/pace.ts'
 import { priceReader } from './price-column.ts'
 import { slotReader } from './slot-column.ts'
 

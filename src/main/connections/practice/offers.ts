@@ -1,11 +1,11 @@
 import type { Currency, Money, TaskPacket, Zone } from '../../../../schemas/types.generated.ts'
 import { limitProblem } from '../../domain/authority.ts'
 import type { JobFile, ReadContext } from '../../domain/connection.ts'
+import { eachPaced } from '../../domain/pace.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, count, oneLine } from '../../domain/text.ts'
 import { builtInOffers } from './built-in.ts'
 import { type Offer, type OfferSheet, readOffers } from './offers-file.ts'
-import { eachPaced } from '../../domain/pace.ts'
 
 export interface JudgedOffer extends Offer {
   score: number

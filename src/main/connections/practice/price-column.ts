@@ -3,11 +3,10 @@ import type { Currency, Money } from '../../../../schemas/types.generated.ts'
 import { currencyNamed } from '../../domain/currency.ts'
 import { decimalMarkOf, parseMoney } from '../../domain/money.ts'
 import type { DecimalMark } from '../../domain/money.ts'
-import { messageOf } from '../../domain/refusal.ts'
-import { quote } from '../../domain/text.ts'
-import { refuse } from './offer-columns.ts'
-import type { OfferRow } from './offer-columns.ts'
 import { eachPaced } from '../../domain/pace.ts'
+import { messageOf, refuse } from '../../domain/refusal.ts'
+import { quote } from '../../domain/text.ts'
+import type { OfferRow } from './offer-columns.ts'
 
 export interface Price {
   money: Money

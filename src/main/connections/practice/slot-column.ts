@@ -2,11 +2,11 @@
 import { Temporal } from 'temporal-polyfill'
 import type { Zone, ZonedTime } from '../../../../schemas/types.generated.ts'
 import { formatDate } from '../../../../schemas/values.ts'
+import { eachPaced } from '../../domain/pace.ts'
+import { refuse } from '../../domain/refusal.ts'
 import { DAY, instant } from '../../domain/time.ts'
 import { quote } from '../../domain/text.ts'
-import { refuse } from './offer-columns.ts'
 import type { OfferRow } from './offer-columns.ts'
-import { eachPaced } from '../../domain/pace.ts'
 import { isOpen, spellingReader } from '../date-spelling.ts'
 import type { DateOrder, Spelling } from '../date-spelling.ts'
 

@@ -2,7 +2,7 @@
 import { DomHandler, DomUtils, Parser } from 'htmlparser2'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
-import { textOfHtml } from '../mail/words.ts'
+import { textOfHtml } from '../html-text.ts'
 import { addressFrom } from './address.ts'
 import { hiddenBy } from './hidden.ts'
 import type { Link, Reading } from './pages.ts'

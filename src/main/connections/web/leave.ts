@@ -6,7 +6,7 @@ import type { Permit, ReadContext } from '../../domain/connection.ts'
 import { sourcesIn } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
-import { phishingWarning } from '../handoff/contact.ts'
+import { phishingWarning } from '../links.ts'
 import { addressFrom, finderOf, meantAmong, siteOf } from './address.ts'
 import { type Page, pagesIn, urlOf } from './pages.ts'
 

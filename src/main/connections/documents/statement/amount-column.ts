@@ -2,7 +2,7 @@
 import type { Currency } from '../../../../../schemas/types.generated.ts'
 import { currencyNamed } from '../../../domain/currency.ts'
 import { decimalMarkOf, parseMoney } from '../../../domain/money.ts'
-import { Refusal } from '../../../domain/refusal.ts'
+import { refuse } from '../../../domain/refusal.ts'
 import { quote } from '../../../domain/text.ts'
 import { NO_CURRENCY, sum } from '../figures.ts'
 import type { Row } from '../rows.ts'
@@ -21,10 +21,6 @@ const BILL_PAID = /thank you|payment received|directpay|zahlung .*erhalten|paiem
 
 const opposite = (way: Way): Way => (way === 'out' ? 'in' : 'out')
 const signed = (normal: Way, { isNegative }: Marked): Way => (isNegative ? opposite(normal) : normal)
-
-function refuse(cause: string): never {
-  throw new Refusal('invalid_input', cause)
-}
 
 export function cellOf({ cells }: Row, { at }: Layout, column: Column): string {
   return cells[at[column] ?? cells.length] ?? ''

@@ -1,15 +1,17 @@
 import type { ZonedTime } from '../../../../../schemas/types.generated.ts'
 import type { ActionKind, PrepareContext } from '../../../domain/connection.ts'
-import { Refusal } from '../../../domain/refusal.ts'
+import { refuse } from '../../../domain/refusal.ts'
 import { clip } from '../../../domain/text.ts'
 import { neighboursIn } from '../../icalendar/diary.ts'
 import { neighbourFields, type Neighbours, neighbourWarnings } from '../../icalendar/neighbours.ts'
-import { accessOf, type Mail, type Mailbox } from '../mailbox.ts'
-import { accessFor, deliver, obstacleToSending, readBackDelivery, SENDING } from '../send/delivery.ts'
+import type { Mailbox } from '../mailbox.ts'
+import type { Mail } from '../message.ts'
+import { deliver, obstacleToSending, readBackDelivery, SENDING } from '../send/delivery.ts'
 import { addressFields, type Outgoing, referencesTo, senderOf } from '../send/outgoing.ts'
 import { MAIL_ID, readMail } from '../send/read-mail.ts'
 import { contentWarnings, recipientWarnings } from '../send/warnings.ts'
 import { visibleText } from '../send/wording.ts'
+import { accessFor, accessOf } from '../settings.ts'
 import { eventsIn, type Invited } from './itip.ts'
 import { type Received, updateTo } from './updates.ts'
 
@@ -36,10 +38,6 @@ const EDITABLE = {
     oneOf: Object.entries(ANSWERS).map(([answer, { verb }]) => ({ const: answer, title: verb })),
   },
   note: { type: 'string', title: 'Note for the organiser', maxLength: 2000 },
-}
-
-function refuse(cause: string): never {
-  throw new Refusal('invalid_input', cause)
 }
 
 async function invitationIn(mail: Mail, { packet }: PrepareContext): Promise<Invited & { organiser: string }> {

@@ -2,7 +2,8 @@
 import type { Instant } from '../../../../../schemas/types.generated.ts'
 import { DAY } from '../../../domain/time.ts'
 import { keptFolders } from '../folders.ts'
-import type { Access, Mailbox } from '../mailbox.ts'
+import type { Mailbox } from '../mailbox.ts'
+import type { Access } from '../settings.ts'
 import { eventsIn, type Invited, type Version } from './itip.ts'
 
 const MOST_LOOKED_AT = 300

@@ -4,7 +4,9 @@ import type { PrepareContext } from '../../../domain/connection.ts'
 import { sha256 } from '../../../domain/digest.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { clip, oneLine } from '../../../domain/text.ts'
-import type { Access, Attachment, Mailbox } from '../mailbox.ts'
+import type { Mailbox } from '../mailbox.ts'
+import type { Attachment } from '../message.ts'
+import type { Access } from '../settings.ts'
 import { fetchAgain, readMail } from './read-mail.ts'
 
 /** Encoded, this stays under the 25 MB that most providers take. */

@@ -4,7 +4,10 @@ import type { ActionCall, ReadBack } from '../../../domain/connection.ts'
 import { messageOf, Refusal } from '../../../domain/refusal.ts'
 import { oneLine } from '../../../domain/text.ts'
 import { MINUTE, SECOND } from '../../../domain/time.ts'
-import { type Access, header, type Mailbox, messageIdFor, settingsOf } from '../mailbox.ts'
+import { messageIdFor } from '../ids.ts'
+import type { Mailbox } from '../mailbox.ts'
+import { header } from '../message.ts'
+import { accessFor, ACCOUNT_CHANGED, settingsOf } from '../settings.ts'
 import { fetchAttachments } from './attachments.ts'
 import { accountDigest, compose, type Outgoing, recipientsOf } from './outgoing.ts'
 import { signedIn, submit } from './smtp.ts'
@@ -12,7 +15,6 @@ import { signedIn, submit } from './smtp.ts'
 /** Marks the copy that the app files, which unlike the provider's is no word from the other side. */
 const OWN_COPY = 'X-Who-Decides-Copy'
 const FILING_LIMIT = 10 * SECOND
-const ACCOUNT_CHANGED = 'The mail account has been changed since this was proposed.'
 
 export const SENDING = {
   oncePerJob: false,
@@ -21,12 +23,6 @@ export const SENDING = {
 }
 
 type Call = ActionCall<Outgoing>
-
-export const accessFor = ({ payload, accounts, signal }: Call): Access => ({
-  accountId: payload.accountId,
-  accounts,
-  signal,
-})
 
 export async function obstacleToSending(mailbox: Mailbox, call: Call): Promise<string | null> {
   const access = accessFor(call)

@@ -4,16 +4,15 @@ import type { ActionKind } from '../../../domain/connection.ts'
 import { offeredFields, PRICE_INPUT, TIME_INPUT, TIME_SPELLING } from '../../../domain/offered.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { clip, count } from '../../../domain/text.ts'
-import { accessOf, type Mailbox } from '../mailbox.ts'
+import type { Mailbox } from '../mailbox.ts'
+import { accessFor, accessOf } from '../settings.ts'
 import { freezeAttachments } from './attachments.ts'
-import { accessFor, deliver, obstacleToSending, readBackDelivery, SENDING } from './delivery.ts'
+import { deliver, obstacleToSending, readBackDelivery, SENDING } from './delivery.ts'
 import { addressFields, type Outgoing, recipientsOf, senderOf } from './outgoing.ts'
 import { MAIL_ID } from './read-mail.ts'
 import { newsInThread, type Reply, replyTo } from './reply.ts'
 import { contentWarnings, recipientWarnings } from './warnings.ts'
 import { addressesIn, subjectFrom, visibleText } from './wording.ts'
-
-export { checkSmtp } from './smtp.ts'
 
 type Input = {
   to: string

@@ -2,7 +2,9 @@
 import type { ActionDescription, Digest, Id } from '../../../../../schemas/types.generated.ts'
 import { digestOf } from '../../../domain/digest.ts'
 import { oneLine } from '../../../domain/text.ts'
-import { type Access, type Attachment, type Head, type MailSettings, messageIdFor, settingsOf } from '../mailbox.ts'
+import { messageIdFor } from '../ids.ts'
+import type { Attachment, Head } from '../message.ts'
+import { type Access, type MailSettings, settingsOf } from '../settings.ts'
 import type { FrozenAttachment } from './attachments.ts'
 
 const MOST_REFERENCES = 20

@@ -3,7 +3,9 @@ import type { PassageRef } from '../../../../../schemas/types.generated.ts'
 import type { PrepareContext } from '../../../domain/connection.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { clip, oneLine } from '../../../domain/text.ts'
-import type { Access, Mail, Mailbox } from '../mailbox.ts'
+import type { Mailbox } from '../mailbox.ts'
+import type { Mail } from '../message.ts'
+import type { Access } from '../settings.ts'
 
 export const MAIL_ID = { type: 'string', minLength: 1, maxLength: 100 }
 

@@ -4,9 +4,12 @@ import { sourcesIn } from '../../../domain/offered.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { clip, oneLine } from '../../../domain/text.ts'
 import { MINUTE } from '../../../domain/time.ts'
+import { isUnder } from '../../links.ts'
 import { fetchPublic, type Network, systemNetwork } from '../../public-web.ts'
-import { accessOf, header, type Mailbox, settingsOf } from '../mailbox.ts'
+import type { Mailbox } from '../mailbox.ts'
+import { header } from '../message.ts'
 import { MAIL_ID } from '../send/read-mail.ts'
+import { accessFor, accessOf, ACCOUNT_CHANGED, settingsOf } from '../settings.ts'
 import { ONE_CLICK, oneClickIn } from './one-click.ts'
 
 type Input = { mail_id: string }
@@ -14,8 +17,6 @@ type Leaving = { accountId: Id; address: string; sender: string; list: string; u
 
 /** Only the status matters. */
 const MOST_BYTES = 16_384
-
-const isWithin = (host: string, domain: string): boolean => host === domain || host.endsWith(`.${domain}`)
 
 export function unsubscribe(mailbox: Mailbox, network: Network = systemNetwork): ActionKind<Input, Leaving> {
   return {
@@ -38,7 +39,7 @@ export function unsubscribe(mailbox: Mailbox, network: Network = systemNetwork):
       const { url, signers } = await oneClickIn(mail, network, context.signal)
       const sender = mail.from.address || 'an unnamed sender'
       const domain = sender.slice(sender.lastIndexOf('@') + 1)
-      const ownSigner = signers.find((each) => isWithin(domain, each) || isWithin(each, domain))
+      const ownSigner = signers.find((each) => isUnder(domain, each) || isUnder(each, domain))
       const signer = clip(ownSigner ?? signers.join(', '), 300)
       const list = clip(oneLine(header(mail, 'list-id') ?? ''), 200)
       const folders = await mailbox.use(access, (session) => session.folders())
@@ -72,10 +73,7 @@ export function unsubscribe(mailbox: Mailbox, network: Network = systemNetwork):
       irreversible: 'To get this mail again you would have to sign up again.',
     }),
 
-    recheck: async ({ payload: { accountId, address }, accounts }) =>
-      settingsOf({ accountId, accounts }).address === address
-        ? null
-        : 'The mail account has been changed since this was proposed.',
+    recheck: async (call) => (settingsOf(accessFor(call)).address === call.payload.address ? null : ACCOUNT_CHANGED),
 
     async execute({ payload: { url }, signal }) {
       const headers = { 'content-type': 'application/x-www-form-urlencoded' }

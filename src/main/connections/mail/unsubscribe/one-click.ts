@@ -2,7 +2,7 @@
 import { Refusal } from '../../../domain/refusal.ts'
 import { SECOND } from '../../../domain/time.ts'
 import { type Network, publicUrl, untilAborted } from '../../public-web.ts'
-import type { Mail } from '../mailbox.ts'
+import type { Mail } from '../message.ts'
 
 export const ONE_CLICK = 'List-Unsubscribe=One-Click'
 const FIELDS = ['list-unsubscribe', 'list-unsubscribe-post']

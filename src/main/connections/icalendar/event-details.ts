@@ -4,8 +4,8 @@ import type { Zone } from '../../../../schemas/types.generated.ts'
 import { messageOf } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { inBackground } from '../background/index.ts'
-import type { Property } from '../icalendar/document.ts'
-import type { Moments } from '../icalendar/moments.ts'
+import type { Property } from './document.ts'
+import type { Moments } from './moments.ts'
 
 const MOST_EVENTS = 10
 /** Up to here, parsing takes less time than a worker does to start. */
@@ -23,11 +23,8 @@ function timeOf(property: Property | null, moments: Moments, zone: Zone): string
 /** One "Label: value" a line. It never throws: what can't be read is said. */
 export async function eventDetails(calendar: string, zone: Zone): Promise<string> {
   if (isMainThread && calendar.length > LONGEST_LIGHT)
-    return inBackground('mail', 'eventDetails', [calendar, zone]).catch(unreadable)
-  const [{ parseComponent }, { Moments }] = await Promise.all([
-    import('../icalendar/document.ts'),
-    import('../icalendar/moments.ts'),
-  ])
+    return inBackground('calendar', 'eventDetails', [calendar, zone]).catch(unreadable)
+  const [{ parseComponent }, { Moments }] = await Promise.all([import('./document.ts'), import('./moments.ts')])
   try {
     const root = parseComponent(calendar)
     const moments = new Moments(root)
