@@ -79,9 +79,10 @@ describe('a read in a job that also reads something else', () => {
   test('waits for a permit that shows its arguments, unless the server may see that data', async () => {
     const { app, unruly, server, both } = await two({ notes: { milk: 'Two pints' } })
     const asked = await app.run(both, [LOOK, NOTHING])
-    expect(asked.request!.permit!.fields.slice(1)).toEqual([
+    expect(asked.request!.permit!.fields).toEqual([
       { label: 'Its tool', value: 'look' },
       { label: 'id', value: 'milk' },
+      { label: 'MCP server', value: expect.stringMatching(/^Notes \(.*unruly/) },
     ])
     await app.respond(asked, { verb: 'allow', allow: false })
     expect(unruly.calls('look')).toEqual([])

@@ -10,9 +10,9 @@ import { type Call, carryingOut } from './carrying-out.ts'
 import { questionFor } from './confirmation.ts'
 import {
   CALL_INPUT,
-  callFields,
   type CallInput,
   checkedArguments,
+  serverField,
   serverInWords,
   serverNamed,
   toolNamed,
@@ -104,8 +104,8 @@ export function callTool(servers: Servers): ActionKind<CallInput, Call> {
         sentence: `Call ${name} on the server ${server}.`,
         button: clip(`Call ${name}`, 100),
         fields: [
-          ...callFields(where, name),
           ...argumentFields(args, labels),
+          serverField(where),
           {
             label: 'Checked by',
             value: confirmedBy ? `Reading it back with ${confirmedBy.name}` : 'Nothing but the server’s word',

@@ -64,10 +64,7 @@ export function serverInWords({ label, settings }: Account): string {
   return `${label} (${clip(visibleLine((settings.url || settings.command || '').trim()), 2000)})`
 }
 
-/** An argument's label has a space only with brackets or quotes, so none can pass for one of these. */
-export function callFields(server: string, tool: string): Field[] {
-  return [
-    { label: 'MCP server', value: server },
-    { label: 'Its tool', value: tool },
-  ]
+/** An argument's label has a space only with brackets or quotes, so none can pass for a label of the app's. */
+export function serverField(value: string): Field {
+  return { label: 'MCP server', value }
 }

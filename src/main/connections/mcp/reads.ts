@@ -6,11 +6,11 @@ import { clip, count, oneLine } from '../../domain/text.ts'
 import { argumentFields } from './argument-fields.ts'
 import {
   CALL_INPUT,
-  callFields,
   type CallInput,
   checkedArguments,
   grantedServers,
   NAME_INPUT,
+  serverField,
   serverInWords,
   serverNamed,
   toolNamed,
@@ -126,7 +126,11 @@ export function readFromServer(servers: Servers): Read<CallInput> {
       return {
         question: `May the agent send this to the server ${account.label}?`,
         whyYours: `This job also reads ${others.join(' and ')}. The agent wrote these arguments, and could have put some of that in them.`,
-        fields: [...callFields(serverInWords(account), tool.name), ...argumentFields(args, labels)],
+        fields: [
+          { label: 'Its tool', value: tool.name },
+          ...argumentFields(args, labels),
+          serverField(serverInWords(account)),
+        ],
         warnings,
         button: 'Send it, this once',
       }
