@@ -76,6 +76,11 @@ export function startOfDay(date: CalendarDate, zone: Zone): number {
   return Date.parse(zonedTime(date, '00:00', zone).instant)
 }
 
+/** The first moment of the next day. The day after the last that can be written has no date. */
+export function endOfDay(date: CalendarDate, zone: Zone): number {
+  return date < '9999' ? startOfDay(addDays(date, 1), zone) : Number.MAX_SAFE_INTEGER
+}
+
 export function addDays(date: CalendarDate, days: number): CalendarDate {
   return instant(Date.parse(date) + days * DAY).slice(0, 10)
 }

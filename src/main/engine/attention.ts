@@ -1,7 +1,7 @@
 import type { ApiParams } from '../../../schemas/types.generated.ts'
 import { wallClock } from '../../../schemas/values.ts'
 import type * as V from '../../../schemas/views.ts'
-import { minutesSaved, toTenths } from '../domain/attention.ts'
+import { attentionOf, minutesSaved } from '../domain/attention.ts'
 import { addDays, mondayOf, systemZone, startOfDay } from '../domain/time.ts'
 import type { JobRow } from '../store/jobs.ts'
 import type { Store } from '../store/store.ts'
@@ -10,12 +10,7 @@ import type { Parts } from './parts.ts'
 const WEEKS = 12
 
 export function attentionOn(store: Store, { id, state }: JobRow): V.Attention {
-  const { activeMs, manualMinutes } = store.attention.get(id)
-  return {
-    activeMs,
-    manualMinutes,
-    minutesSaved: state === 'completed' ? toTenths(minutesSaved(manualMinutes, activeMs)) : null,
-  }
+  return attentionOf(state, store.attention.get(id))
 }
 
 /** What the jobs have cost the person in time, and saved them. */
@@ -43,8 +38,8 @@ export class Attention {
   summary({ zone = systemZone() }: ApiParams['attention.summary']): V.AttentionSummary {
     const { store, clock } = this.#parts
     const total = (from?: number, before?: number): { minutesSaved: number; jobs: number } => {
-      const { jobs, manualMinutes, activeMs } = store.attention.credited(from, before)
-      return { minutesSaved: toTenths(minutesSaved(manualMinutes, activeMs)), jobs }
+      const credited = store.attention.credited(from, before)
+      return { minutesSaved: minutesSaved(credited), jobs: credited.jobs }
     }
     const startOf = (date: string): number => startOfDay(date, zone)
     const thisWeek = mondayOf(wallClock(clock.now(), zone).date)

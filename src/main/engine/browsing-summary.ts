@@ -1,7 +1,7 @@
 import type { HistoryFigures, HistorySummary } from '../../../schemas/history-views.ts'
 import type { Outcome, Verb, Zone } from '../../../schemas/types.generated.ts'
 import { wallClock } from '../../../schemas/values.ts'
-import { minutesSaved, toTenths } from '../domain/attention.ts'
+import { minutesSaved } from '../domain/attention.ts'
 import { pacer } from '../domain/pace.ts'
 import { addDays, startOfDay } from '../domain/time.ts'
 import { EVER } from '../store/amounts.ts'
@@ -14,8 +14,7 @@ export async function summarise({ store, clock }: Parts, zone: Zone): Promise<Hi
   const pace = pacer()
   const names = store.search.figureNames()
   const figuresFor = async (from: number, before: number): Promise<HistoryFigures> => {
-    const { manualMinutes, activeMs } = store.attention.credited(from, before)
-    const saved = toTenths(minutesSaved(manualMinutes, activeMs))
+    const saved = minutesSaved(store.attention.credited(from, before))
     const figures: HistoryFigures = { decisions: {}, outcomes: {}, committed: [], minutesSaved: saved }
     for (const name of names) {
       await pace()

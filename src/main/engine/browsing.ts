@@ -6,7 +6,7 @@ import { Refusal } from '../domain/refusal.ts'
 import { searchableText } from '../domain/search-text.ts'
 import { type Query, queryFrom, snippetFrom } from '../domain/search-words.ts'
 import { hasEnded } from '../domain/states.ts'
-import { addDays, systemZone, startOfDay } from '../domain/time.ts'
+import { endOfDay, startOfDay, systemZone } from '../domain/time.ts'
 import type { Criteria } from '../store/search-query.ts'
 import { summarise } from './browsing-summary.ts'
 import type { Parts } from './parts.ts'
@@ -20,13 +20,10 @@ function criteriaFrom(params: ApiParams['history.search']): Criteria {
   if (atLeast && atMost && atLeast.currency !== atMost.currency)
     throw new Refusal('invalid_input', 'Give both amounts in the same currency.')
   const currency = (atLeast ?? atMost)?.currency
-  const startOf = (date: string): number => startOfDay(date, zone)
-  // The day after the last one that can be written has no date.
-  const endOf = (date: string): number => (date < '9999' ? startOf(addDays(date, 1)) : MOST)
   return {
     query: queryFrom(text),
     archived,
-    started: from || to ? { from: from ? startOf(from) : 0, before: to ? endOf(to) : MOST } : null,
+    started: from || to ? { from: from ? startOfDay(from, zone) : 0, before: to ? endOfDay(to, zone) : MOST } : null,
     states,
     connection: params.connection,
     actionKind: params.actionKind,

@@ -5,7 +5,7 @@ import { wallClock } from '../../../schemas/values.ts'
 import type { DailyUsage, Usage } from '../../../schemas/views.ts'
 import type { History } from '../domain/history.ts'
 import { count } from '../domain/text.ts'
-import { addDays, systemZone, startOfDay } from '../domain/time.ts'
+import { addDays, endOfDay, startOfDay, systemZone } from '../domain/time.ts'
 import { type Parts, recordHead } from './parts.ts'
 
 const DAYS_SHOWN = 14
@@ -40,8 +40,7 @@ export function usageOf(all: Calls[], prices: T.Prices): Usage {
 
 /** The practice planner's steps use no tokens, and are not calls to a model. */
 function callsOn({ store }: Parts, date: T.CalendarDate, zone: T.Zone): Calls[] {
-  const startOf = (day: string): number => startOfDay(day, zone)
-  return store.log.modelCalls(startOf(date), startOf(addDays(date, 1))).filter(({ inputTokens }) => inputTokens > 0)
+  return store.log.modelCalls(startOfDay(date, zone), endOfDay(date, zone)).filter(({ inputTokens }) => inputTokens > 0)
 }
 
 function capOn({ dailyCap, raisedCap }: T.Settings, date: T.CalendarDate): T.ModelBudget {

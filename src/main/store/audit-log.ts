@@ -12,7 +12,8 @@ import { entryProblem } from '../domain/validation.ts'
 import type { Database } from './database.ts'
 import { frozen, type Story } from './memory.ts'
 
-interface StoredEntry extends Link {
+/** An entry with all that it takes to recompute it. */
+export interface StoredEntry extends Link {
   hash: Digest
   previous: Digest | null
   salt: string | null
@@ -49,7 +50,7 @@ function shownTime(at: number): string {
   return instant(Number.isNaN(new Date(at).getTime()) ? 0 : at)
 }
 
-const ENTRIES = `
+export const ENTRIES = `
   SELECT entry.seq, entry.job_id AS jobId, entry.kind, entry.at, entry.content_hash AS contentHash, entry.hash,
          before.hash AS previous, salt, body
   FROM audit AS entry

@@ -1,16 +1,9 @@
-import type { Digest, Id } from '../../../schemas/types.generated.ts'
-import { APP_ID, type Link } from '../domain/chain.ts'
+import type { Id } from '../../../schemas/types.generated.ts'
+import { APP_ID } from '../domain/chain.ts'
 import { systemClock } from '../domain/time.ts'
 import { AttentionTable } from './attention.ts'
+import { ENTRIES, type StoredEntry } from './audit-log.ts'
 import type { Snapshot } from './snapshot.ts'
-
-/** An entry with all that it takes to recompute it. `body` is in its RFC 8785 form. */
-export interface LinkedEntry extends Link {
-  previous: Digest | null
-  hash: Digest
-  salt: string | null
-  body: string | null
-}
 
 const LINKS_A_PAGE = 500
 const ENTRIES_A_PAGE = 16
@@ -48,22 +41,10 @@ export class ExportReads {
     }
   }
 
-  firstSeq(jobId: Id): number | null {
-    return (
-      this.#db.get<{ seq: number | null }>('SELECT min(seq) AS seq FROM audit WHERE job_id = ?', jobId)?.seq ?? null
-    )
-  }
-
-  *entriesOf(jobId: Id): Generator<LinkedEntry> {
-    const sql = `
-      SELECT entry.seq, entry.job_id AS jobId, entry.kind, entry.at, entry.content_hash AS contentHash, entry.hash,
-             before.hash AS previous, salt, body
-      FROM audit AS entry
-      LEFT JOIN audit AS before ON before.seq = entry.seq - 1
-      LEFT JOIN contents ON contents.seq = entry.seq
-      WHERE entry.job_id = ? AND entry.seq > ? ORDER BY entry.seq LIMIT ?`
+  *entriesOf(jobId: Id): Generator<StoredEntry> {
+    const sql = `${ENTRIES} WHERE entry.job_id = ? AND entry.seq > ? ORDER BY entry.seq LIMIT ?`
     for (let after: number | undefined = 0; after !== undefined;) {
-      const rows: LinkedEntry[] = this.#db.all(sql, jobId, after, ENTRIES_A_PAGE)
+      const rows: StoredEntry[] = this.#db.all(sql, jobId, after, ENTRIES_A_PAGE)
       yield* rows
       after = rows[ENTRIES_A_PAGE - 1]?.seq
     }

@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises'
 import type { Entry } from '../../../../schemas/entries.ts'
 import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobPage, JobSummary, JobView, RequestView } from '../../../../schemas/views.ts'
-import { minutesSaved, toTenths } from '../../domain/attention.ts'
+import { attentionOf } from '../../domain/attention.ts'
 import { digestOf, sha256 } from '../../domain/digest.ts'
 import { History } from '../../domain/history.ts'
 import { Refusal } from '../../domain/refusal.ts'
@@ -37,7 +37,7 @@ function summaryOf(part: T.BundleJob): JobSummary {
 }
 
 function viewOf(part: T.BundleJob, entries: Entry[], catalogue: Catalogue): JobView {
-  const { state, activeMs, manualMinutes } = part
+  const { state } = part
   const history = new History(part.id, entries)
   const states = new Map(part.requests.map((request) => [request.id, request.state]))
   return {
@@ -53,11 +53,7 @@ function viewOf(part: T.BundleJob, entries: Entry[], catalogue: Catalogue): JobV
     pending: null,
     retry: null,
     usage: usageOf(history.all('model_call'), []),
-    attention: {
-      activeMs,
-      manualMinutes,
-      minutesSaved: state === 'completed' ? toTenths(minutesSaved(manualMinutes, activeMs)) : null,
-    },
+    attention: attentionOf(state, part),
   }
 }
 

@@ -8,10 +8,11 @@ import type { Finding } from '../../domain/bookkeeping.ts'
 import { History } from '../../domain/history.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
-import { addDays, instant, systemZone, startOfDay } from '../../domain/time.ts'
+import { endOfDay, instant, startOfDay, systemZone } from '../../domain/time.ts'
 import { isEntryKind } from '../../domain/validation.ts'
+import type { StoredEntry } from '../../store/audit-log.ts'
 import { checkChain } from '../../store/chain-check.ts'
-import { ExportReads, type LinkedEntry } from '../../store/export-reads.ts'
+import { ExportReads } from '../../store/export-reads.ts'
 import { jobFinding } from '../../store/job-check.ts'
 import type { Snapshot } from '../../store/snapshot.ts'
 import type { Parts } from '../parts.ts'
@@ -62,7 +63,7 @@ export class Selection implements Source {
   async check(ofHead: Finding | null): Promise<void> {
     const { db, log } = this.#snapshot
     const { jobId } = this.#wanted
-    if (jobId && this.#reads.firstSeq(jobId) === null) throw new Refusal('not_found', `There is no job "${jobId}".`)
+    if (jobId && log.firstSeq(jobId) === 0) throw new Refusal('not_found', `There is no job "${jobId}".`)
     const entries = log.tip().seq
     let done = 0
     for (const finding of checkChain(db)) {
@@ -83,17 +84,16 @@ export class Selection implements Source {
   async *#ids(): AsyncGenerator<T.Id> {
     const { jobId, from, to } = this.#wanted
     if (jobId) return yield jobId
-    const startOf = (date: T.CalendarDate): number => startOfDay(date, this.zone)
-    // The day after the last that a date can name is no date.
-    const before = to && to < '9999' ? startOf(addDays(to, 1)) : Infinity
-    for (const page of this.#reads.jobsStarted(from ? startOf(from) : -Infinity, before)) {
+    const since = from ? startOfDay(from, this.zone) : -Infinity
+    const before = to ? endOfDay(to, this.zone) : Infinity
+    for (const page of this.#reads.jobsStarted(since, before)) {
       yield* page
       await this.#pace()
     }
   }
 
   #alteration(id: T.Id): AlteredJob | null {
-    const isInDoubt = (this.#reads.firstSeq(id) ?? 0) < this.#doubt.before
+    const isInDoubt = this.#snapshot.log.firstSeq(id) < this.#doubt.before
     const problem =
       this.#altered.get(id) ?? (isInDoubt ? this.#doubt.message : jobFinding(this.#snapshot.db, id)?.message)
     return problem === undefined ? null : { id: clip(id, 64), problem }
@@ -101,7 +101,7 @@ export class Selection implements Source {
 
   async #load(id: T.Id): Promise<ExportedJob> {
     const { jobs } = this.#snapshot
-    const links: LinkedEntry[] = []
+    const links: StoredEntry[] = []
     const entries: Entry[] = []
     for (const link of this.#reads.entriesOf(id)) {
       const { seq, kind, at, body } = link

@@ -4,12 +4,12 @@ import type { Restore } from '../../../../schemas/history-views.ts'
 import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobSummary } from '../../../../schemas/views.ts'
 import type { History } from '../../domain/history.ts'
-import type { LinkedEntry } from '../../store/export-reads.ts'
+import type { StoredEntry } from '../../store/audit-log.ts'
 import type { Catalogue } from '../catalogue.ts'
 
 export interface ExportedJob {
   part: T.BundleJob
-  links: LinkedEntry[]
+  links: StoredEntry[]
   /** Of an erased job, its tombstone and what came after. */
   entries: Entry[]
   history: History
