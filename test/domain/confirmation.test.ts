@@ -25,7 +25,7 @@ function check(words: string, { head, expects, looksForged = false }: Changes = 
     zone,
   )
 }
-const verdict = async (words: string, changes?: Changes) => (await check(words, changes)).verdict
+const verdict = (words: string, changes?: Changes) => check(words, changes).verdict
 
 afterEach(() => void vi.unstubAllEnvs())
 
@@ -37,8 +37,8 @@ describe('the words', () => {
     'No problem, all set for January 5th, 2027 at 8.30 a.m. EST. The total is 139 dollars.',
     'Booked: 08:30 on Tue 1/5, $139. If you have any questions, call us.',
     'Your service is confirmed for Tue 5 Jan 2027, 08:30. Price: $139. Reference 4471.',
-  ])('confirm: %s', async (words) => {
-    const { verdict, comparison } = await check(words)
+  ])('confirm: %s', (words) => {
+    const { verdict, comparison } = check(words)
     expect(verdict).toBe('confirmed')
     expect(comparison.map(({ found }) => found)).toEqual(['$139', 'Tue 5 Jan 2027, 08:30'])
   })
@@ -53,7 +53,7 @@ describe('the words', () => {
     'Confirmed: 5 January 2028 at 08:30 for $139.',
     'Confirmed: tomorrow at 08:30 for $139.',
     'Confirmed: Tuesday 12 at 08:30 for $139.',
-  ])('differ: %s', async (words) => expect(await verdict(words)).toBe('different'))
+  ])('differ: %s', (words) => expect(verdict(words)).toBe('different'))
 
   it.each([
     "Sorry, we can't do Tuesday 08:30 for $139",
@@ -89,31 +89,31 @@ describe('the words', () => {
     'Booked Tuesday 08:30, with a $20 deposit.',
     'Confirmed.',
     '',
-  ])('go to the person: %s', async (words) => expect(await verdict(words)).toBe('ambiguous'))
+  ])('go to the person: %s', (words) => expect(verdict(words)).toBe('ambiguous'))
 
-  it('shows what differs', async () => {
-    expect(await check('Confirmed: Tuesday 08:30 for $159.')).toMatchObject({
+  it('shows what differs', () => {
+    expect(check('Confirmed: Tuesday 08:30 for $159.')).toMatchObject({
       reason: 'It says $159, and you approved $139.',
       comparison: [{ label: 'Price', approved: '$139', found: '$159' }, { label: 'Time' }],
     })
   })
 
-  it('does not take a bare weekday for one in a later week', async () => {
+  it('does not take a bare weekday for one in a later week', () => {
     const expects = { time: zonedTime('2027-01-12', '08:30', zone) }
-    expect(await verdict('Confirmed: Tuesday 08:30, $139.', { expects })).toBe('ambiguous')
-    expect(await verdict('Confirmed: 12 Jan, 08:30, $139. See you Tuesday.', { expects })).toBe('confirmed')
+    expect(verdict('Confirmed: Tuesday 08:30, $139.', { expects })).toBe('ambiguous')
+    expect(verdict('Confirmed: 12 Jan, 08:30, $139. See you Tuesday.', { expects })).toBe('confirmed')
   })
 
-  it('confirms nothing with nothing to compare, or with a value that was not approved', async () => {
-    expect(await verdict('Confirmed.', { expects: { price: undefined, time: undefined } })).toBe('ambiguous')
-    expect(await verdict(YES, { expects: { price: undefined } })).toBe('ambiguous')
-    expect(await verdict(YES, { expects: { time: undefined } })).toBe('ambiguous')
+  it('confirms nothing with nothing to compare, or with a value that was not approved', () => {
+    expect(verdict('Confirmed.', { expects: { price: undefined, time: undefined } })).toBe('ambiguous')
+    expect(verdict(YES, { expects: { price: undefined } })).toBe('ambiguous')
+    expect(verdict(YES, { expects: { time: undefined } })).toBe('ambiguous')
   })
 
-  it.each(['Pacific/Kiritimati', 'Pacific/Pago_Pago'])('reads "tomorrow" alike on a machine in %s', async (machine) => {
+  it.each(['Pacific/Kiritimati', 'Pacific/Pago_Pago'])('reads "tomorrow" alike on a machine in %s', (machine) => {
     vi.stubEnv('TZ', machine)
     const head = { at: '2027-01-05T03:00:00.000Z' }
-    expect(await verdict('Confirmed: tomorrow 08:30, $139.', { head })).toBe('confirmed')
+    expect(verdict('Confirmed: tomorrow 08:30, $139.', { head })).toBe('confirmed')
   })
 })
 
@@ -128,7 +128,7 @@ describe('a yes is a phrase about the booking or the payment', () => {
     `I've booked you in for ${VALUES}.`,
     `We are pleased to confirm your appointment on ${VALUES}.`,
     'Your booking for Tuesday 5 January at 08:30 is confirmed. The price is $139.',
-  ])('confirms: %j', async (words) => expect(await verdict(words)).toBe('confirmed'))
+  ])('confirms: %j', (words) => expect(verdict(words)).toBe('confirmed'))
 
   it.each([
     `Thanks for your booking request for ${VALUES}.\n© 2027 Garage. All rights reserved.`,
@@ -142,7 +142,7 @@ describe('a yes is a phrase about the booking or the payment', () => {
     `${VALUES}. Reserved parking for customers. See you soon!`,
     `${VALUES}.\nRegards\nGarage. You're all set with us!`,
     'Our winter check is Tuesday 5 January at 08:30, $59.',
-  ])('asks: %j', async (words) => expect(await verdict(words)).toBe('ambiguous'))
+  ])('asks: %j', (words) => expect(verdict(words)).toBe('ambiguous'))
 
   it.each([
     ['We have received your payment of $139.', 'confirmed'],
@@ -151,7 +151,7 @@ describe('a yes is a phrase about the booking or the payment', () => {
     ['Your bill of $139 is ready. All rights reserved.', 'ambiguous'],
     ['Thank you for your payment. Your new bill is $139.', 'ambiguous'],
     ['Payment received. $139 is overdue.', 'ambiguous'],
-  ])('%s', async (words, expected) => expect(await verdict(words, payment)).toBe(expected))
+  ])('%s', (words, expected) => expect(verdict(words, payment)).toBe(expected))
 })
 
 describe('what stands under the message', () => {
@@ -164,7 +164,7 @@ describe('what stands under the message', () => {
     'Let us know if you need anything else.',
     'This email is confidential. If you are not the intended recipient, please delete it.',
     'Thanks,\nDave\nSent from my iPhone',
-  ])('is harmless: %j', async (end) => expect(await verdict(`${YES}\n\n${end}`)).toBe('confirmed'))
+  ])('is harmless: %j', (end) => expect(verdict(`${YES}\n\n${end}`)).toBe('confirmed'))
 
   it.each([
     'Thanks,\nDave\nP.S. Only if the part arrives.',
@@ -177,15 +177,15 @@ describe('what stands under the message', () => {
     'If you need to cancel, please call us or we keep the deposit.',
     'Let us know if you need anything else, as the slot is provisional.',
     'Oil 15.00',
-  ])('goes to the person: %j', async (end) => expect(await verdict(`${YES}\n\n${end}`)).toBe('ambiguous'))
+  ])('goes to the person: %j', (end) => expect(verdict(`${YES}\n\n${end}`)).toBe('ambiguous'))
 
   it.each(['Confirmed at $139.\n-- \nGarage, open daily 8am', 'Confirmed: Tuesday 08:30.\nCheers\nDave\nMOT $45'])(
     'is never the other price or time: %j',
-    async (words) => expect(await verdict(words)).toBe('ambiguous'),
+    (words) => expect(verdict(words)).toBe('ambiguous'),
   )
 
-  it('does not hide another price in the message', async () => {
-    expect(await verdict('Confirmed: Tuesday 08:30, $159.\nThanks\nOpen Mon-Fri 8am-6pm')).toBe('different')
+  it('does not hide another price in the message', () => {
+    expect(verdict('Confirmed: Tuesday 08:30, $159.\nThanks\nOpen Mon-Fri 8am-6pm')).toBe('different')
   })
 })
 
@@ -209,7 +209,7 @@ describe('the letter', () => {
     ['mail after a hand-off', { head: { answers: [] }, expects: { inThread: false } }, 'confirmed'],
     ['another thread', { head: { answers: ['act_2'] } }, 'ambiguous'],
     ['a doubted sender', { looksForged: true }, 'ambiguous'],
-  ])('%s', async (_, changes, expected) => expect(await verdict(YES, changes)).toBe(expected))
+  ])('%s', (_, changes, expected) => expect(verdict(YES, changes)).toBe(expected))
 })
 
 it.each([

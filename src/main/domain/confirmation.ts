@@ -70,7 +70,7 @@ function valuesIn(text: string, { price, time }: Expectation, writtenAt: number,
   return values.map((value) => ({ ...value, found: value.stands === 'only' ? value.approved : clip(value.found, 200) }))
 }
 
-function judge(action: Action, letter: ReadLetter, zone: Zone): ConfirmationCheck {
+export function checkConfirmation(action: Action, letter: ReadLetter, zone: Zone): ConfirmationCheck {
   const noAnswer = whyNoAnswer(action, letter)
   if (noAnswer) return { verdict: 'not_an_answer', reason: noAnswer, comparison: [] }
 
@@ -104,8 +104,4 @@ function judge(action: Action, letter: ReadLetter, zone: Zone): ConfirmationChec
   if (change) return ambiguous(`It is not a plain yes: “${change}”.`)
   const reason = `${letter.head.from} confirmed ${values.map(({ approved }) => approved).join(' and ')}.`
   return { verdict: 'confirmed', reason, comparison }
-}
-
-export function checkConfirmation(action: Action, letter: ReadLetter, zone: Zone): Promise<ConfirmationCheck> {
-  return Promise.resolve(judge(action, letter, zone))
 }

@@ -30,7 +30,7 @@ export async function confirmationIn(parts: Parts, history: History, letterId: s
     for (const { action, fate, attemptedAt } of fates) {
       const { key, expects } = action
       if (!expects || attemptedAt === null || (fate !== 'done' && fate !== 'different')) continue
-      const result = await checkConfirmation({ key, expects, attemptedAt }, letter, history.packet.zone)
+      const result = checkConfirmation({ key, expects, attemptedAt }, letter, history.packet.zone)
       reason = result.reason
       if (result.verdict === 'not_an_answer') continue
       // Or a confirmation could be picked out from before the mail that took it back.
