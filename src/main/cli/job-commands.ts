@@ -11,7 +11,7 @@ import { packetFromFile, type PracticeFlags, practicePacket, withAccountIds } fr
 import { inSession, type Purpose, readJobs } from './session.ts'
 import type { Output } from './terminal.ts'
 
-export const EXIT_STOPPED = 2
+const EXIT_STOPPED = 2
 const GROUPS: Group[] = ['needs_you', 'working', 'waiting', 'done']
 
 async function jobsIn(ask: Ask, group: Group, most: number): Promise<JobSummary[]> {
@@ -49,13 +49,17 @@ async function follow(ask: Ask, { job, pending }: JobView): Promise<JobView> {
   return ask('jobs.follow', { jobId: job.id }).finally(() => process.off('SIGINT', undo))
 }
 
+type Change = (ask: Ask) => Promise<JobView>
+
+/** Changes a job, runs it on until it stops, and prints it. */
+export async function moveJob(output: Output, change: Change, purpose: Purpose = 'run'): Promise<void> {
+  const view = await inSession(purpose, async (ask) => follow(ask, await change(ask)))
+  output(view, () => jobText(view))
+  if (view.job.state === 'stopped') process.exitCode = EXIT_STOPPED
+}
+
 export function addJobCommands(program: Command, output: Output): void {
-  /** Changes a job, runs it on until it stops, and prints it. */
-  const move = async (change: (ask: Ask) => Promise<JobView>, purpose: Purpose = 'run'): Promise<void> => {
-    const view = await inSession(purpose, async (ask) => follow(ask, await change(ask)))
-    output(view, () => jobText(view))
-    if (view.job.state === 'stopped') process.exitCode = EXIT_STOPPED
-  }
+  const move = (change: Change, purpose?: Purpose): Promise<void> => moveJob(output, change, purpose)
 
   const start = (packet: (ask: Ask) => PacketDraft | Promise<PacketDraft>): Promise<void> =>
     move(async (ask) => ask('jobs.create', { packet: await packet(ask) }))

@@ -7,8 +7,8 @@ import { STATE_WORDS } from '../../../schemas/wording.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
-import { EXIT_STOPPED } from './job-commands.ts'
-import { jobText, listText } from './job-text.ts'
+import { moveJob } from './job-commands.ts'
+import { listText } from './job-text.ts'
 import { packetFromFile, withAccountIds } from './packet-input.ts'
 import { inSession } from './session.ts'
 import type { Output } from './terminal.ts'
@@ -140,14 +140,7 @@ export function addRoutineCommands(program: Command, output: Output): void {
   command
     .command('run <routine>')
     .description('start a run now, and run it until it stops')
-    .action(async (routineId: string) => {
-      const view = await inSession('run', async (ask) => {
-        const { job } = await ask('routines.run', { routineId })
-        return ask('jobs.follow', { jobId: job.id })
-      })
-      output(view, () => jobText(view))
-      if (view.job.state === 'stopped') process.exitCode = EXIT_STOPPED
-    })
+    .action((routineId: string) => moveJob(output, (ask) => ask('routines.run', { routineId })))
 
   command
     .command('remove <routine>')
