@@ -24,7 +24,7 @@ export interface ApiResults {
   'jobs.draft': V.Draft
   'jobs.create': V.JobView
   /** Open requests come soonest deadline first; all else newest first. */
-  'jobs.list': V.JobPage
+  'jobs.list': V.GroupPage
   'jobs.get': V.JobView
   /** Runs the job, and answers once it needs the person or has ended. */
   'jobs.follow': V.JobView

@@ -39,9 +39,7 @@ export interface Conversation {
   messages: { from: 'app' | 'model'; text: string }[]
 }
 
-export interface Restore extends Omit<T.RestoreEvent, 'inDoubt'> {
-  at: T.Instant
-}
+export type Restore = T.Restore
 
 export interface Verification {
   /** Null if all is as it was written. */
@@ -49,7 +47,7 @@ export interface Verification {
   entries: number
   /** The fingerprint of the signing key. */
   signer: string | null
-  /** Oldest first. Absent for a bundle, which holds only the entries of its jobs. */
+  /** Oldest first. */
   restores?: Restore[]
 }
 

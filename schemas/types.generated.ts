@@ -34,9 +34,10 @@ export type ModelSettings =
   | {
       provider: 'openai-compatible'
       model: string
-      /** an http or https address with no password in it */
-      baseUrl: string
+      baseUrl: ServerAddress
     }
+/** an http or https address with no password in it */
+export type ServerAddress = string
 /** A file on this computer. The window never sends one: the person picks it in a dialog. */
 export type Path = string
 export type ExportFormat = 'json' | 'html' | 'csv' | 'hacp'
@@ -95,16 +96,9 @@ export type Prices = {
   output: Money
   cachedInput?: Money
 }[]
-/** an http or https address with no password in it */
-export type DeciderUrl = string
-/** a SHA-256 digest of 64 lower-case hex digits */
-export type Digest = string
 export type Channel = 'window' | 'notification' | 'console' | 'cli'
-/** What became of one action. `skipped` was approved and never attempted; `left_out` was not ticked. */
-export type Fate = 'done' | 'different' | 'not_done' | 'unknown' | 'skipped' | 'left_out'
-/** How it is known that an action happened. `accepted` is only a server taking it in, and `reported` a server saying that it did it; `handed_off` is the person taking it on. */
-export type Proof = 'confirmed' | 'read_back' | 'accepted' | 'reported' | 'your_word' | 'handed_off'
-export type Verb = 'approve' | 'edit' | 'send_back' | 'answer' | 'settle' | 'allow' | 'reject'
+/** `approved` is the undo delay. `stopped` has a typed reason and can be tried again. An outcome means it has ended. */
+export type JobState = 'working' | 'needs_decision' | 'approved' | 'executing' | 'waiting' | 'stopped' | Outcome
 /** `completed` needs its actions read back or confirmed. `submitted` rests on acceptance by a server, `attested` on the word of the person. `answered` only read. */
 export type Outcome =
   | 'completed'
@@ -121,6 +115,13 @@ export type Outcome =
   | 'rejected'
   | 'expired'
   | 'cancelled'
+/** a SHA-256 digest of 64 lower-case hex digits */
+export type Digest = string
+/** What became of one action. `skipped` was approved and never attempted; `left_out` was not ticked. */
+export type Fate = 'done' | 'different' | 'not_done' | 'unknown' | 'skipped' | 'left_out'
+/** How it is known that an action happened. `accepted` is only a server taking it in, and `reported` a server saying that it did it; `handed_off` is the person taking it on. */
+export type Proof = 'confirmed' | 'read_back' | 'accepted' | 'reported' | 'your_word' | 'handed_off'
+export type Verb = 'approve' | 'edit' | 'send_back' | 'answer' | 'settle' | 'allow' | 'reject'
 /** Why the work ended, whatever had been done by then. */
 export type Ending = 'finished' | 'answered' | 'nothing_to_do' | 'no_match' | 'rejected' | 'expired' | 'cancelled'
 /** What the words were read as. */
@@ -452,7 +453,7 @@ export interface ApiParams {
     [k: string]: never
   }
   'decider.save': {
-    url: DeciderUrl | null
+    url: ServerAddress | null
     /** Absent keeps the one held for the same server. Empty removes it. */
     token?: string
   }
@@ -505,34 +506,35 @@ export interface BundleHeader {
   exportedAt: Instant
   scope: string
   jobs: number
+  /** Of the whole record, oldest first: a restore may have dropped jobs that would have been among these. */
+  restores: Restore[]
   publicKey: string
+}
+export interface Restore {
+  at: Instant
+  by: Actor
+  backupMadeAt: Instant
+  /** The fingerprint of the key that signed the backup. */
+  signer: string
+}
+/** Who did something, through which channel, and under which sign-in, if there was one. */
+export interface Actor {
+  /** The account name on this computer. */
+  who: string
+  channel: Channel
+  signIn: SignIn | null
+}
+export interface SignIn {
+  id: Id
+  method: 'passcode' | 'link'
+  at: Instant
 }
 /** Where a job stood. Its entries follow, in the order of `seqs`. */
 export interface BundleJob {
   type: 'job'
   id: Id
   title: string
-  state:
-    | 'working'
-    | 'needs_decision'
-    | 'approved'
-    | 'executing'
-    | 'waiting'
-    | 'stopped'
-    | 'completed'
-    | 'submitted'
-    | 'attested'
-    | 'handed_off'
-    | 'partly_done'
-    | 'done_differently'
-    | 'not_done'
-    | 'unknown'
-    | 'answered'
-    | 'nothing_to_do'
-    | 'no_match'
-    | 'rejected'
-    | 'expired'
-    | 'cancelled'
+  state: JobState
   headline: string
   practice: boolean
   plannedByRules: boolean
@@ -578,18 +580,6 @@ export interface Claim {
 export interface ZonedTime {
   instant: Instant
   zone: Zone
-}
-/** Who did something, through which channel, and under which sign-in, if there was one. */
-export interface Actor {
-  /** The account name on this computer. */
-  who: string
-  channel: Channel
-  signIn: SignIn | null
-}
-export interface SignIn {
-  id: Id
-  method: 'passcode' | 'link'
-  at: Instant
 }
 export interface PassageRef {
   evidenceId: Id
@@ -998,7 +988,7 @@ export interface Settings {
   welcomed: boolean
   /** While locked, anyone at this computer may read, and nobody may change anything. */
   watchMode: boolean
-  deciderUrl: DeciderUrl | null
+  deciderUrl: ServerAddress | null
   thresholds: Thresholds
   tiers: Tiers
   prices: Prices

@@ -2,8 +2,7 @@
 import type { AlteredEntry, Entry } from './entries.ts'
 import type * as T from './types.generated.ts'
 
-/** `approved` is the undo delay. `stopped` has a typed reason and can be tried again. An outcome means it has ended. */
-export type JobState = 'working' | 'needs_decision' | 'approved' | 'executing' | 'waiting' | 'stopped' | T.Outcome
+export type JobState = T.JobState
 
 /** `superseded`: replaced by the person's edit. `void`: its job was cancelled, or its record altered. */
 export type RequestState = 'open' | 'decided' | 'expired' | 'superseded' | 'void'
@@ -29,6 +28,11 @@ export interface JobPage {
   jobs: JobSummary[]
   /** Pass as `cursor` for the next page. */
   next: number | null
+}
+
+export interface GroupPage extends JobPage {
+  /** On all pages together. Null for ended jobs that fill more than one. */
+  total: number | null
 }
 
 export interface RequestView extends T.DecisionRequest {

@@ -87,7 +87,7 @@ describe('a restore', () => {
     expect(report.actions.map(({ fate }) => fate)).toEqual(['done', 'done', 'not_done'])
   })
 
-  it('shows in a verification and a report even if it paused no job', async () => {
+  it('shows in a verification, a bundle and a report even if it paused no job', async () => {
     const t = await auditedApp()
     const path = await t.backUp()
     const backupMadeAt = new Date(t.clock.now()).toISOString()
@@ -96,6 +96,7 @@ describe('a restore', () => {
     const { restores, signer } = await t.cli('audit.verify')
     const at = new Date(t.clock.now()).toISOString()
     expect(restores).toMatchObject([{ at, by: { channel: 'cli' }, backupMadeAt, signer }])
+    expect(await t.cli('bundle.open', { path: (await exported(t, 'json')).path })).toMatchObject({ restores })
     expect((await exported(t, 'html')).text).toMatch(/Restored on .* on the command line, from a backup made on/)
   })
 

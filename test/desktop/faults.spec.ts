@@ -123,7 +123,7 @@ test('500 requests at once make one notification, and each is booked once', asyn
   await expect.poll(notifications.count).toBe(1)
   await desktop.closeWindow()
   const page = await desktop.openFromNotification()
-  await expect(page.getByRole('navigation')).toContainText(/500|\d\+/)
+  await expect(page.getByRole('navigation')).toContainText(/Needs you\s*500/)
   await picture(page, '500-requests')
 
   const clicks = waiting.map((request) => ({ requestId: request!.id, digest: request!.digest, undoSeconds: 0 }))

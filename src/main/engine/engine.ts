@@ -85,9 +85,11 @@ export class Engine {
     return draftPacket(this.#parts, params)
   }
 
-  list({ group, cursor, limit = PAGE }: T.ApiParams['jobs.list']): V.JobPage {
-    const { rows, next } = this.#parts.store.jobs.page(group, cursor, limit, this.#parts.clock.now())
-    return { jobs: rows.map(summaryOf), next }
+  list({ group, cursor, limit = PAGE }: T.ApiParams['jobs.list']): V.GroupPage {
+    const { store, clock } = this.#parts
+    const { rows, next } = store.jobs.page(group, cursor, limit, clock.now())
+    const isWhole = cursor === undefined && next === null
+    return { jobs: rows.map(summaryOf), next, total: isWhole ? rows.length : store.jobs.count(group) }
   }
 
   view(jobId: T.Id): V.JobView {

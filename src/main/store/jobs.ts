@@ -42,11 +42,13 @@ const BUSY = `(ended = 0 OR owes_closing_words) AND ended IN (0, 1) AND wake_at 
  * Live jobs are few, so their cursor is an offset. Ended jobs are paged by position.
  * Requests that expire within a day come first, by deadline; urgency orders the others.
  */
-const LIVE_GROUPS: Record<Exclude<Group, 'done'>, string> = {
-  needs_you: `jobs.state IN ('needs_decision', 'stopped') AND snoozed_until IS NULL
-    ORDER BY expires_at IS NULL, min(expires_at, @soon), coalesce(urgency, 0.5) DESC, expires_at,`,
-  working: `jobs.state IN ('working', 'approved', 'executing') ORDER BY`,
-  waiting: `(jobs.state = 'waiting' OR snoozed_until IS NOT NULL) ORDER BY wake_at,`,
+const LIVE_GROUPS: Record<Exclude<Group, 'done'>, { where: string; order: string }> = {
+  needs_you: {
+    where: `jobs.state IN ('needs_decision', 'stopped') AND snoozed_until IS NULL`,
+    order: 'expires_at IS NULL, min(expires_at, @soon), coalesce(urgency, 0.5) DESC, expires_at, moved_seq DESC',
+  },
+  working: { where: `jobs.state IN ('working', 'approved', 'executing')`, order: 'moved_seq DESC' },
+  waiting: { where: `(jobs.state = 'waiting' OR snoozed_until IS NOT NULL)`, order: 'wake_at, moved_seq DESC' },
 }
 
 function found<Row>(row: Row | undefined, what: string, id: string): Row {
@@ -82,11 +84,19 @@ export class Jobs {
             limit + 1,
           )
         : this.#db.all<JobRow>(
-            `${JOBS} WHERE ended = 0 AND ${LIVE_GROUPS[group]} moved_seq DESC LIMIT @limit OFFSET @cursor`,
+            `${JOBS} WHERE ended = 0 AND ${LIVE_GROUPS[group].where}
+             ORDER BY ${LIVE_GROUPS[group].order} LIMIT @limit OFFSET @cursor`,
             { limit: limit + 1, cursor: cursor ?? 0, soon: now + DAY },
           )
     if (rows.splice(limit).length === 0) return { rows, next: null }
     return { rows, next: group === 'done' ? (rows.at(-1)?.movedSeq ?? null) : (cursor ?? 0) + limit }
+  }
+
+  /** Null for the ended jobs, since counting them would take longer as the history grows. */
+  count(group: Group): number | null {
+    if (group === 'done') return null
+    const sql = `SELECT count(*) AS total FROM (${JOBS} WHERE ended = 0 AND ${LIVE_GROUPS[group].where})`
+    return this.#db.get<{ total: number }>(sql)?.total ?? 0
   }
 
   /** Jobs with work to do at once, oldest first. */

@@ -96,7 +96,7 @@ export function useReadyMade(): UseQueryResult<ReadyMadeJob[]> {
   return useQuery({ queryKey: keys.readyMade, queryFn: () => ask('jobs.readyMade', {}), gcTime: 0 })
 }
 
-type Page<Job> = { jobs: Job[]; next: number | null }
+type Page<Job> = { jobs: Job[]; next: number | null; total?: number | null }
 export type JobList = UseInfiniteQueryResult<JobSummary[]>
 
 /** The options of a query that gathers pages of jobs into one list. */
@@ -111,11 +111,22 @@ export function inPages<Job>(
   }
 }
 
-export function useJobList(group: Group): JobList {
-  return useInfiniteQuery({
+function groupQuery(
+  group: Group,
+): UseInfiniteQueryOptions<Page<JobSummary>, Error, JobSummary[], QueryKey, number | null> {
+  return {
     queryKey: [...keys.lists, group],
     ...inPages((from) => ask('jobs.list', { group, limit: PAGE_SIZE, ...from })),
-  })
+  }
+}
+
+export function useJobList(group: Group): JobList {
+  return useInfiniteQuery(groupQuery(group))
+}
+
+/** From the same answers as the list. Null until it is loaded, and where the jobs are not counted. */
+export function useJobCount(group: Group): number | null {
+  return useInfiniteQuery({ ...groupQuery(group), select: ({ pages }) => pages[0]?.total }).data ?? null
 }
 
 /** Dropped as soon as it leaves the screen, so that a card is never drawn from an old copy. */

@@ -161,6 +161,7 @@ export async function checkBundle(
     problem,
     entries,
     signer: sound ? fingerprintOf(sound.publicKey) : null,
+    restores: sound?.restores ?? [],
     exportedAt: sound?.exportedAt ?? null,
     jobs: sound ? jobs : 0,
   }

@@ -18,13 +18,14 @@ export async function* bundle(source: Source, signer: Signer): AsyncGenerator<st
     return `${text},\n`
   }
 
-  const { exportedAt, scope, count: jobs } = source
+  const { exportedAt, scope, count: jobs, restores } = source
   const header: T.BundleHeader = {
     type: 'who-decides-bundle',
     version: 1,
     exportedAt,
     scope,
     jobs,
+    restores,
     publicKey: signer.publicKey,
   }
   signed.add(header)

@@ -2,7 +2,7 @@ import './inbox.css'
 import { type ReactNode, useId, useRef } from 'react'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import type { JobSummary } from '../../../../schemas/views.ts'
-import { type JobList, useJobList } from '../../data/queries.ts'
+import { type JobList, useJobCount, useJobList } from '../../data/queries.ts'
 import { openJob } from '../../data/route.ts'
 import { Button } from '../../ui/Button.tsx'
 import { useCommand } from '../../ui/commands.ts'
@@ -14,16 +14,17 @@ interface Section {
   title: string
   empty: string
   list: JobList
+  total: number | null
 }
 
-function Group({ title, empty, list, row }: Section & { row: (job: JobSummary) => ReactNode }): ReactNode {
+function Group({ title, empty, list, total, row }: Section & { row: (job: JobSummary) => ReactNode }): ReactNode {
   const id = useId()
   const jobs = list.data ?? []
   return (
     <section className="group" aria-labelledby={id}>
       <div className="group-head">
         <h2 id={id}>{title}</h2>
-        {jobs.length > 0 && <span>{list.hasNextPage ? `${jobs.length}+` : jobs.length}</span>}
+        {jobs.length > 0 && <span>{total ?? `${jobs.length}${list.hasNextPage ? '+' : ''}`}</span>}
       </div>
       {jobs.length > 0 ? <ul>{jobs.map(row)}</ul> : <p className="group-empty">{empty}</p>}
       {list.hasNextPage && (
@@ -37,10 +38,10 @@ function Group({ title, empty, list, row }: Section & { row: (job: JobSummary) =
 
 export function Inbox({ selectedId }: { selectedId: Id | null }): ReactNode {
   const sections: Section[] = [
-    { title: 'Needs you', empty: 'Nothing to decide', list: useJobList('needs_you') },
-    { title: 'Working', empty: 'Nothing under way', list: useJobList('working') },
-    { title: 'Waiting', empty: 'Nothing is waiting', list: useJobList('waiting') },
-    { title: 'Done', empty: 'Nothing finished yet', list: useJobList('done') },
+    { title: 'Needs you', empty: 'Nothing to decide', list: useJobList('needs_you'), total: useJobCount('needs_you') },
+    { title: 'Working', empty: 'Nothing under way', list: useJobList('working'), total: useJobCount('working') },
+    { title: 'Waiting', empty: 'Nothing is waiting', list: useJobList('waiting'), total: useJobCount('waiting') },
+    { title: 'Done', empty: 'Nothing finished yet', list: useJobList('done'), total: useJobCount('done') },
   ]
   const ref = useRef<HTMLDivElement>(null)
   const jobs = sections.flatMap(({ list }) => list.data ?? [])

@@ -1,7 +1,7 @@
 import { Coffee, Hand, Signpost } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useCanAct } from '../../data/lock.ts'
-import { useJobList, useSettings } from '../../data/queries.ts'
+import { useJobCount, useJobList, useSettings } from '../../data/queries.ts'
 import { navigate, openJob } from '../../data/route.ts'
 import { Button } from '../../ui/Button.tsx'
 import { Failed, Loading, Placeholder } from '../../ui/Placeholder.tsx'
@@ -31,6 +31,7 @@ function NoJobs(): ReactNode {
 /** The detail pane while no job is open. It never opens one by itself: a card comes only when it is asked for. */
 export function Overview(): ReactNode {
   const needsYou = useJobList('needs_you')
+  const total = useJobCount('needs_you')
   const lists = [needsYou, useJobList('working'), useJobList('waiting'), useJobList('done')]
   const error = lists.find((list) => list.error)?.error
   if (error) {
@@ -47,7 +48,7 @@ export function Overview(): ReactNode {
         <p>You can close this window. Work goes on, and you will be told when a decision is yours.</p>
       </Placeholder>
     )
-  const many = needsYou.hasNextPage ? `More than ${others.length + 1} jobs` : count(others.length + 1, 'job')
+  const many = count(total ?? others.length + 1, 'job')
   return (
     <Placeholder icon={Hand} title={`${many} ${others.length > 0 ? 'need' : 'needs'} you`}>
       <p>Nothing happens until you decide.</p>
