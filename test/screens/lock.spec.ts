@@ -89,11 +89,12 @@ test('watch mode shows everything and offers no verb', async ({ shell }) => {
   await openJob(page, view)
   await expect(region(page, 'Decision')).toContainText('Juniper Lane Garage')
   await letItLand(page)
-  await expect(button(page, /^(Book|Edit|Send|Snooze|Reject|Cancel|New job|Adjust)/)).toHaveCount(0)
+  await expect(button(page, /^(Book|Edit|Send|Snooze|Reject|Cancel|Repeat|New job|Adjust)/)).toHaveCount(0)
   await openPalette(page)
   await expect(page.getByRole('option')).toHaveText([
     /Inbox/,
     /History/,
+    /Routines/,
     /Time saved/,
     /Settings/,
     /Sign in/,

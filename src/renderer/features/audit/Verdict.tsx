@@ -13,6 +13,14 @@ interface Props {
   children?: ReactNode
 }
 
+function Fingerprint({ children }: { children: string }): ReactNode {
+  return (
+    <code>
+      <Text>{children}</Text>
+    </code>
+  )
+}
+
 export function Verdict({ verification: { problem, entries, signer, restores }, subject, children }: Props): ReactNode {
   return (
     <div className="verdict-block stack">
@@ -43,21 +51,18 @@ export function Verdict({ verification: { problem, entries, signer, restores }, 
         )}
         <div>
           <dt>Signer’s fingerprint</dt>
-          <dd>
-            {signer === null ? (
-              'Not established'
-            ) : (
-              <code>
-                <Text>{signer}</Text>
-              </code>
-            )}
-          </dd>
+          <dd>{signer === null ? 'Not established' : <Fingerprint>{signer}</Fingerprint>}</dd>
         </div>
         {restores?.map((restore, index) => (
           <div key={index}>
             <dt>Restored</dt>
             <dd>
-              <Text>{`${fullTime(restore.at)}, by ${actorWords(restore.by)}. The backup was made on ${fullTime(restore.backupMadeAt)} and signed by ${restore.signer}.`}</Text>
+              <Text>{`${fullTime(restore.at)}, by ${actorWords(restore.by)}`}</Text>
+              <p className="muted">
+                From a backup made on {fullTime(restore.backupMadeAt)} and signed by{' '}
+                {restore.signer === signer ? 'the same key' : <Fingerprint>{restore.signer}</Fingerprint>}. What
+                happened between those times is not on this record.
+              </p>
             </dd>
           </div>
         ))}

@@ -17,7 +17,8 @@ export function LockScreen({ lock }: { lock: LockStatus }): ReactNode {
         <Placeholder icon={SquareTerminal} title="Sign in from the terminal">
           <p>Open the link printed in the terminal where the console is running. Each link works once.</p>
           <p>
-            For a new one, run <code>who-decides console --link</code> in another terminal.
+            For a new one, run <code>who-decides console --link</code> in another terminal, or in a clone{' '}
+            <code>npm run cli -- console --link</code>.
           </p>
         </Placeholder>
       )}
