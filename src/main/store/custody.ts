@@ -70,7 +70,7 @@ export class Custody {
 
   /** Compares the end of the chain with what this process last wrote, and puts any difference on the record. */
   checkTip(): void {
-    this.#needs.head.beforeWrite()
+    this.#needs.head.recordObjection()
   }
 
   /** A signature on an altered record would promise a backup that a restore refuses, so it is verified first. */

@@ -93,12 +93,23 @@ function migrate(db: Sqlite.Database): void {
   }).immediate()
 }
 
+/**
+ * How a commit ends. Both outlast a kill, and only a flushed one a power cut. The commit that fills the log also moves
+ * it into the database, so the lower limit leaves that to commits which no click is waiting for.
+ */
+export const COMMITS = {
+  flushed: 'PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 2000',
+  unflushed: 'PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 1000',
+}
+
+export type Commit = keyof typeof COMMITS
+
 function openLive(file: string): Sqlite.Database {
   if (existsSync(file)) inspect(file)
   makeOwnerOnly(file)
   const db = new Sqlite(file)
   db.pragma('journal_mode = WAL')
-  db.pragma('synchronous = FULL')
+  db.exec(COMMITS.flushed)
   // On macOS a plain fsync leaves the data in the drive's cache.
   db.pragma('fullfsync = ON')
   db.pragma('foreign_keys = ON')

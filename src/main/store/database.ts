@@ -1,6 +1,7 @@
+import { realpathSync } from 'node:fs'
 import type Sqlite from 'better-sqlite3'
 import { restoring } from '../domain/refusal.ts'
-import { OPEN, storageError } from './database-file.ts'
+import { type Commit, COMMITS, OPEN, storageError } from './database-file.ts'
 import { Memory } from './memory.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 
@@ -17,7 +18,10 @@ function plannedOnce(sql: string): string {
 
 /** Hears of each outermost write transaction. */
 export interface WriteWatcher {
-  beforeWrite: () => void
+  /** Asked once the lock is held, since another program may have had it until then. */
+  objects: () => boolean
+  /** In a transaction of its own, after which the write is begun again. */
+  recordObjection: () => void
   /** Returns what to do once the commit has succeeded. */
   beforeCommit: () => () => void
 }
@@ -73,6 +77,11 @@ export class Database {
     return this.#db.name
   }
 
+  /** The write-ahead log. SQLite holds no lock on it, so unlike the database it may be opened and closed. */
+  get journal(): string {
+    return `${realpathSync(this.file)}-wal`
+  }
+
   get bytes(): number {
     const sql = 'SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size'
     return this.get<{ bytes: number }>(sql)?.bytes ?? 0
@@ -121,13 +130,32 @@ export class Database {
     }
   }
 
-  write<Value>(work: () => Value): Value {
+  /** Only work that can be done again may go unflushed. The next flush takes it along. */
+  write<Value>(work: () => Value, commit: Commit = 'flushed'): Value {
     this.#assertNotFrozen()
-    const watcher = this.#isIsolated ? null : this.watcher
-    watcher?.beforeWrite()
-    const [value, committed] = this.#within('immediate', () => [work(), watcher?.beforeCommit()] as const)
-    committed?.()
-    return value
+    if (this.#isIsolated) return this.#within('immediate', work)
+    const { watcher } = this
+    const done = this.#committing(commit, () =>
+      this.#within('immediate', () =>
+        watcher?.objects() ? null : { value: work(), committed: watcher?.beforeCommit() },
+      ),
+    )
+    if (!done) {
+      watcher?.recordObjection()
+      return this.write(work, commit)
+    }
+    done.committed?.()
+    return done.value
+  }
+
+  #committing<Value>(commit: Commit, transaction: () => Value): Value {
+    if (commit === 'flushed') return transaction()
+    try {
+      this.#guard(() => this.#db.exec(COMMITS[commit]))
+      return transaction()
+    } finally {
+      this.#guard(() => this.#db.exec(COMMITS.flushed))
+    }
   }
 
   /** Several queries that see one moment, while another process may be writing. */

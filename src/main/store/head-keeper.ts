@@ -9,7 +9,7 @@ import type { Breaks } from './breaks.ts'
 import type { WriteWatcher } from './database.ts'
 import { type Head, headFileIn, headFinding, signHead } from './head-file.ts'
 import { createSigner, keyFileIn, readSigner, type Signer } from './signing.ts'
-import { readIfThere, replaceFile, setAsideIfThere } from './small-files.ts'
+import { flushFile, flushFileInBackground, readIfThere, replaceFile, setAsideIfThere } from './small-files.ts'
 
 /** Long enough for a burst of commits to share one signature. */
 const SIGN_AFTER = 250
@@ -17,10 +17,14 @@ const DRAFT = /^audit-head\.json\.\d+$/
 
 const discard = (draft: string): Promise<void> => rm(draft, { force: true }).catch(() => {})
 
-/** Keeps the signed head, for the folder's owner. It signs only the tip that this process has itself written or checked. */
+/**
+ * Keeps the signed head, for the folder's owner. It signs only the tip that this process has itself written or checked,
+ * and flushes the journal first: a head that outlasted its entries would make a power cut look like tampering.
+ */
 export class HeadKeeper implements WriteWatcher {
   readonly signer: Signer
   readonly #file: string
+  readonly #journal: string
   readonly #log: AuditLog
   readonly #breaks: Breaks
   readonly #clock: Clock
@@ -28,8 +32,9 @@ export class HeadKeeper implements WriteWatcher {
   #timer: NodeJS.Timeout | null = null
   #isRecordingBreak = false
 
-  constructor(folder: string, log: AuditLog, breaks: Breaks, clock: Clock) {
+  constructor(folder: string, journal: string, log: AuditLog, breaks: Breaks, clock: Clock) {
     this.#file = headFileIn(folder)
+    this.#journal = journal
     this.#log = log
     this.#breaks = breaks
     this.#clock = clock
@@ -56,10 +61,14 @@ export class HeadKeeper implements WriteWatcher {
   }
 
   /** Nothing is written on top of a change that someone else made, until that is on the record. */
-  beforeWrite(): void {
-    if (this.#isRecordingBreak) return
+  objects(): boolean {
     const { seq, hash } = this.#log.tip()
-    if (seq === this.#tip.seq && hash === this.#tip.hash) return
+    return !this.#isRecordingBreak && (seq !== this.#tip.seq || hash !== this.#tip.hash)
+  }
+
+  recordObjection(): void {
+    if (!this.objects()) return
+    const { seq } = this.#log.tip()
     this.#isRecordingBreak = true
     try {
       this.#breaks.record({
@@ -77,7 +86,7 @@ export class HeadKeeper implements WriteWatcher {
   beforeCommit(): () => void {
     const tip = this.#log.tip()
     return () => {
-      if (tip.hash === this.#tip.hash) return
+      if (tip.seq === this.#tip.seq && tip.hash === this.#tip.hash) return
       this.#tip = tip
       this.#signSoon()
     }
@@ -90,6 +99,7 @@ export class HeadKeeper implements WriteWatcher {
   #signNow(status: Head['status'], next?: Tip): void {
     if (this.#timer) clearTimeout(this.#timer)
     this.#timer = null
+    flushFile(this.#journal)
     replaceFile(this.#file, this.#text(status, next))
   }
 
@@ -99,12 +109,14 @@ export class HeadKeeper implements WriteWatcher {
     this.#timer = timer
   }
 
-  /** The flush is off this thread, where it could come between an approval and its effect. */
+  /** The flushes are off this thread, where they could come between an approval and its effect. */
   async #signInBackground(timer: NodeJS.Timeout): Promise<void> {
     const tip = this.#tip
     const draft = `${this.#file}.${tip.seq}`
     try {
-      await writeFile(draft, this.#text('open'), { mode: 0o600, flush: true })
+      const text = this.#text('open')
+      await flushFileInBackground(this.#journal)
+      await writeFile(draft, text, { mode: 0o600, flush: true })
       if (this.#timer === timer) renameSync(draft, this.#file)
       else rmSync(draft)
     } catch {

@@ -98,7 +98,7 @@ export class SearchIndex {
       // Last and in order, since FTS5 writes a new segment whenever a rowid goes back or another statement comes between.
       for (const change of changes.toSorted((a, b) => a.position - b.position)) this.#post(change)
       return true
-    })
+    }, 'unflushed')
   }
 
   #extend(jobId: Id, after: number, through: number): Change | null {

@@ -1,4 +1,5 @@
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { storageError } from './database-file.ts'
 
@@ -11,15 +12,32 @@ export function readIfThere(file: string): string | null {
   }
 }
 
+function flush(path: string, access: 'r' | 'r+'): void {
+  const handle = openSync(path, access)
+  try {
+    fsyncSync(handle)
+  } finally {
+    closeSync(handle)
+  }
+}
+
+/** Windows flushes only what is open for writing. */
+export function flushFile(file: string): void {
+  try {
+    flush(file, 'r+')
+  } catch (error) {
+    throw storageError(error, file)
+  }
+}
+
+export async function flushFileInBackground(file: string): Promise<void> {
+  const handle = await open(file, 'r+')
+  await handle.sync().finally(() => handle.close())
+}
+
 /** A new name is on disk only once its folder is. Windows can't open a folder, and needs no such step. */
 export function flushFolderOf(file: string): void {
-  if (process.platform === 'win32') return
-  const folder = openSync(dirname(file), 'r')
-  try {
-    fsyncSync(folder)
-  } finally {
-    closeSync(folder)
-  }
+  if (process.platform !== 'win32') flush(dirname(file), 'r')
 }
 
 /** Owner-only, and either the old text or the new after a crash. */

@@ -84,7 +84,7 @@ function storeOn(db: Database, folder: string, options: StoreOptions): Store {
   const settings = new SettingsTable(db, setup)
   const passcode = new PasscodeTable(db, setup)
   const breaks = new Breaks(db, log, options)
-  const head = isOwner ? new HeadKeeper(folder, log, breaks, clock) : null
+  const head = isOwner ? new HeadKeeper(folder, db.journal, log, breaks, clock) : null
   const custody = head && new Custody({ folder, db, head, breaks, clock, newId, passcode, settings })
   db.watcher = head
   let signer = head?.signer

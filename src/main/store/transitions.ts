@@ -7,6 +7,7 @@ import { LIVE_STATES, nextWake } from '../domain/states.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import { type Clock, instant } from '../domain/time.ts'
 import type { AuditLog } from './audit-log.ts'
+import type { Commit } from './database-file.ts'
 import type { Database } from './database.ts'
 import { JobChange, type Progress } from './job-change.ts'
 
@@ -27,12 +28,12 @@ export class Transitions {
     this.#committed = committed
   }
 
-  #commit(jobId: T.Id, work: (change: JobChange) => void): void {
+  #commit(jobId: T.Id, work: (change: JobChange) => void, commit?: Commit): void {
     this.#db.write(() => {
       const change = new JobChange(this.#db, this.#log, jobId, this.#clock.now())
       work(change)
       change.seal()
-    })
+    }, commit)
     this.#committed(jobId)
   }
 
@@ -64,11 +65,13 @@ export class Transitions {
     this.#db.write(() => this.#log.append(APP_ID, { kind: 'model_call', body: call }, this.#clock.now()))
   }
 
+  /** Reads and turns can be had again, so the agent does not wait for the disk. A receipt does. */
   saveRun(jobId: T.Id, progress: Progress): void {
-    this.#commit(jobId, (change) => {
+    const save = (change: JobChange): void => {
       change.expect('working')
       change.keep(progress)
-    })
+    }
+    this.#commit(jobId, save, progress.steps.some(({ kind }) => kind === 'receipt') ? 'flushed' : 'unflushed')
   }
 
   openRequest(request: T.DecisionRequest, progress?: Progress): void {
@@ -172,11 +175,13 @@ export class Transitions {
     })
   }
 
+  /** If a power cut takes them, they are still owed. */
   addClosingWords(jobId: T.Id, steps: Step[]): void {
-    this.#commit(jobId, (change) => {
+    const add = (change: JobChange): void => {
       change.append(...steps)
       change.set({ owesClosingWords: 0 })
-    })
+    }
+    this.#commit(jobId, add, 'unflushed')
   }
 
   /** With `pendingId`, the request expired during the undo delay of that approval. */
