@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import type { Expectation, Letter } from '../../schemas/types.generated.ts'
-import { checkConfirmation } from '../../src/main/domain/confirmation.ts'
+import { checkConfirmation } from '../../src/main/domain/confirmation/check.ts'
 import { timeIn } from '../../src/main/domain/stated.ts'
 import { instant, MINUTE, zonedTime } from '../../src/main/domain/time.ts'
 

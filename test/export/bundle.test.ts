@@ -1,7 +1,7 @@
 import { readdirSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { verifyBundle } from '../../src/main/api/export-handlers.ts'
+import { verifyBundle } from '../../src/main/api/handlers/exports.ts'
 import { contentHashOf, linkHash } from '../../src/main/domain/chain.ts'
 import { canonical } from '../../src/main/domain/digest.ts'
 import { SignedText } from '../../src/main/engine/export/bundle-format.ts'

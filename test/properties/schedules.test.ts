@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { readSchedule } from '../../src/main/domain/schedule-words.ts'
-import { LAST, nextRun, scheduleInWords } from '../../src/main/domain/schedule.ts'
+import { readSchedule } from '../../src/main/domain/schedule/words.ts'
+import { LAST, nextRun, scheduleInWords } from '../../src/main/domain/schedule/index.ts'
 import { anyCase, anyText, check, jumble, moments, orRefused, REFUSED, zones } from './property.ts'
 
 const some = (values: number[]) => fc.subarray(values, { minLength: 1, maxLength: 3 })

@@ -12,7 +12,7 @@ import type { EngineEvent } from '../engine/parts.ts'
 import { Client, type Door } from './client.ts'
 import { dataFolder } from './data-folder.ts'
 import { type Dialogs, Files } from './files.ts'
-import { handlersFor, type Services } from './handlers.ts'
+import { handlersFor, type Services } from './handlers/index.ts'
 import { Lock, Visitor } from './lock.ts'
 
 export type AppOptions = Omit<EngineOptions, 'folder' | 'emit'> & { dialogs?: Dialogs; copy?: Services['copy'] }

@@ -5,7 +5,7 @@ import { wellFormed } from '../domain/digest.ts'
 import { note } from '../domain/incidents.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { paramsProblem } from '../domain/validation.ts'
-import type { Access, Handlers } from './handlers.ts'
+import type { Access, Handlers } from './handlers/index.ts'
 import type { Visitor } from './lock.ts'
 import { asking, refused } from './results.ts'
 

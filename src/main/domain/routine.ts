@@ -3,7 +3,7 @@ import type * as T from '../../../schemas/types.generated.ts'
 import { formatTime, wallClock } from '../../../schemas/values.ts'
 import type { JobState } from '../../../schemas/views.ts'
 import { Refusal } from './refusal.ts'
-import { durationInWords, MINUTES_A_DAY, nextRun } from './schedule.ts'
+import { durationInWords, MINUTES_A_DAY, nextRun } from './schedule/index.ts'
 import { count } from './text.ts'
 import { addDays, DAY, instant, MINUTE } from './time.ts'
 

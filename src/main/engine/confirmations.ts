@@ -24,7 +24,7 @@ export async function confirmationIn(parts: Parts, history: History, letterId: s
   if (history.all('receipt').some(({ source }) => source?.passageId === letterId))
     throw mistake('That message has been checked already.')
 
-  const { checkConfirmation } = await import('../domain/confirmation.ts')
+  const { checkConfirmation } = await import('../domain/confirmation/check.ts')
   let reason = 'Nothing that was approved is waiting for a confirmation.'
   for (const { claim, fates } of history.rounds.toReversed())
     for (const { action, fate, attemptedAt } of fates) {

@@ -1,6 +1,6 @@
 import type { Id, RunOfRoutine } from '../../../../schemas/types.generated.ts'
 import { packetOfRun, SEEN_THROUGH } from '../../domain/routine.ts'
-import { nextRun } from '../../domain/schedule.ts'
+import { nextRun } from '../../domain/schedule/index.ts'
 import { instant } from '../../domain/time.ts'
 import { type Arrival, routineAltered, type RoutineChange, type RoutineRow } from '../../store/routines.ts'
 import { report } from '../endings.ts'

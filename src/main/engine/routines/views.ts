@@ -1,7 +1,7 @@
 import type { RoutineView } from '../../../../schemas/routine-views.ts'
 import type { Routine } from '../../../../schemas/types.generated.ts'
 import { spansInWords } from '../../domain/routine.ts'
-import { scheduleInWords } from '../../domain/schedule.ts'
+import { scheduleInWords } from '../../domain/schedule/index.ts'
 import { count } from '../../domain/text.ts'
 import { instant } from '../../domain/time.ts'
 import { type AlteredRoutine, routineAltered, type RoutineRow, type RunRow } from '../../store/routines.ts'

@@ -1,8 +1,8 @@
-import type { ApiParams, ExportFormat } from '../../../schemas/types.generated.ts'
-import { Refusal } from '../domain/refusal.ts'
-import type { Handlers, Services } from './handlers.ts'
+import type { ApiParams, ExportFormat } from '../../../../schemas/types.generated.ts'
+import { Refusal } from '../../domain/refusal.ts'
+import type { Handlers, Services } from './index.ts'
 
-export { verifyBundle } from '../engine/export/exports.ts'
+export { verifyBundle } from '../../engine/export/exports.ts'
 
 const EXTENSIONS: Record<ExportFormat, string> = { json: 'json', html: 'html', csv: 'csv', hacp: 'hacp.json' }
 

@@ -1,4 +1,4 @@
-import type { Handlers, Services } from './handlers.ts'
+import type { Handlers, Services } from './index.ts'
 
 type HistoryHandlers = Pick<Handlers, 'history.search' | 'history.summary' | 'history.conversation' | 'jobs.archive'>
 

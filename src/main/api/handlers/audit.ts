@@ -1,6 +1,6 @@
-import { assertHasDatabase } from '../engine/record-keeping.ts'
-import { dataFolder } from './data-folder.ts'
-import type { Handlers, Services } from './handlers.ts'
+import { assertHasDatabase } from '../../engine/record-keeping.ts'
+import { dataFolder } from '../data-folder.ts'
+import type { Handlers, Services } from './index.ts'
 
 const EXTENSION = 'wdbackup'
 

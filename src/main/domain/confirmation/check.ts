@@ -1,14 +1,14 @@
 // The model may point at a confirmation. Whether it is one is decided here.
-import type { Comparison, Expectation, Id, Passage, Zone } from '../../../schemas/types.generated.ts'
-import { formatMoney, formatTime } from '../../../schemas/values.ts'
+import type { Comparison, Expectation, Id, Passage, Zone } from '../../../../schemas/types.generated.ts'
+import { formatMoney, formatTime } from '../../../../schemas/values.ts'
 import { assentIn } from './assent.ts'
-import { matchesAddress } from './authority.ts'
+import { matchesAddress } from '../authority.ts'
 import { letterParts } from './closings.ts'
-import { findAmounts } from './money.ts'
-import { priceIn, type Statement, timeIn } from './stated.ts'
-import { clip, oneLine } from './text.ts'
-import { timeMentions } from './time-mentions.ts'
-import { CLOCK_SKEW, SECOND } from './time.ts'
+import { findAmounts } from '../money.ts'
+import { priceIn, type Statement, timeIn } from '../stated.ts'
+import { clip, oneLine } from '../text.ts'
+import { timeMentions } from '../time-mentions.ts'
+import { CLOCK_SKEW, SECOND } from '../time.ts'
 
 const LONGEST_READ = 20_000
 

@@ -1,11 +1,11 @@
 // Reads a schedule from the person's words. Each part is taken out as it is understood, and nothing may be left over.
-import type { CalendarSchedule, Schedule, Zone } from '../../../schemas/types.generated.ts'
-import { wallClock } from '../../../schemas/values.ts'
-import { Refusal } from './refusal.ts'
-import { DAY_NAME, PART_OF_DAY, respelled } from './schedule-spellings.ts'
-import { LAST, MINUTES_A_DAY, MONTHS, nextRun, timesEvery, WEEKDAYS, WORKING_DAYS } from './schedule.ts'
-import { clip } from './text.ts'
-import { instant, MINUTE } from './time.ts'
+import type { CalendarSchedule, Schedule, Zone } from '../../../../schemas/types.generated.ts'
+import { wallClock } from '../../../../schemas/values.ts'
+import { Refusal } from '../refusal.ts'
+import { DAY_NAME, PART_OF_DAY, respelled } from './spellings.ts'
+import { LAST, MINUTES_A_DAY, MONTHS, nextRun, timesEvery, WEEKDAYS, WORKING_DAYS } from './index.ts'
+import { clip } from '../text.ts'
+import { instant, MINUTE } from '../time.ts'
 
 const LEAST_MINUTES = 15
 const USUAL_TIME = '09:00'

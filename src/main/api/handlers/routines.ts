@@ -1,4 +1,4 @@
-import type { Handlers, Services } from './handlers.ts'
+import type { Handlers, Services } from './index.ts'
 
 export function routineHandlers({ engine }: Services): Pick<Handlers, Extract<keyof Handlers, `routines.${string}`>> {
   const { routines } = engine

@@ -1,9 +1,9 @@
 // Whether English words say a plain yes. A doubt only costs the person a look, so the lists lean towards doubt.
-import type { Currency } from '../../../schemas/types.generated.ts'
+import type { Currency } from '../../../../schemas/types.generated.ts'
 import { affirms } from './affirmation.ts'
-import { findAmounts } from './money.ts'
-import { oneLine } from './text.ts'
-import { timeMentions } from './time-mentions.ts'
+import { findAmounts } from '../money.ts'
+import { oneLine } from '../text.ts'
+import { timeMentions } from '../time-mentions.ts'
 
 const anyOf = (...lists: string[]): RegExp => new RegExp(String.raw`\b(?:${lists.join('|')})\b`, 'i')
 

@@ -1,6 +1,6 @@
 // The many ways in which people write a schedule, brought to the few that are read.
-import { ordinal } from './schedule.ts'
-import { oneLine } from './text.ts'
+import { ordinal } from './index.ts'
+import { oneLine } from '../text.ts'
 
 export const DAY_NAME = '(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\\b'
 export const PART_OF_DAY = '(morning|afternoon|evening|night)s?'

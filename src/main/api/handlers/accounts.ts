@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises'
-import type { ApiResults } from '../../../schemas/api.ts'
-import { withHiddenShown } from '../../../schemas/hidden-characters.ts'
-import type { ApiParams, Channel, FormValues } from '../../../schemas/types.generated.ts'
-import { messageOf, Refusal } from '../domain/refusal.ts'
-import type { Handlers, Services } from './handlers.ts'
+import type { ApiResults } from '../../../../schemas/api.ts'
+import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
+import type { ApiParams, Channel, FormValues } from '../../../../schemas/types.generated.ts'
+import { messageOf, Refusal } from '../../domain/refusal.ts'
+import type { Handlers, Services } from './index.ts'
 
 const LARGEST_IMPORT = 16 * 2 ** 20
 

@@ -1,5 +1,5 @@
 // Tells a letter's message from what stands under it. Only wording that is known to be harmless is dropped.
-import { oneLine } from './text.ts'
+import { oneLine } from '../text.ts'
 
 const GREETING = /^(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b[\p{L} .'-]{0,40}[,!:]?$/iu
 const SIGN_OFF =
