@@ -62,7 +62,7 @@ function Job({ view, visit, error }: { view: JobView; visit: Visit; error: Error
           <output>
             <JobBadges job={job} />
           </output>
-          {view.plannedByRules && <span className="hint">Simple rules stand in for the agent’s model</span>}
+          {view.plannedByRules && <span className="hint">Rules stand in for the model</span>}
           <div className="job-verbs">
             <RepeatJob view={view} />
             {canAct &&
