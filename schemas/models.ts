@@ -12,3 +12,8 @@ export function describeModel(settings: ModelSettings): { label: string; sendsTo
 }
 
 export const USUAL_THRESHOLDS: Thresholds = { injection: 0.8, routing: 0.9, grounded: 0.5, premature: 0.5 }
+
+export function isServerAddress(text: string): boolean {
+  const url = URL.parse(text)
+  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password
+}

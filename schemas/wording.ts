@@ -65,6 +65,10 @@ export function answerLines({ answer }: Report): string[] {
 export const PRACTICE_OBJECTIVE =
   'Schedule my annual car service under $180. I prefer a morning appointment and want the best balance of rating and price'
 
+export function fateWords(fate: Fate, proof: Proof | null | undefined): string {
+  return `${FATE_WORDS[fate]}${proof ? `, ${PROOF_WORDS[proof]}` : ''}`
+}
+
 export function startWords({ routine }: TaskPacket): string {
   if (!routine) return 'You started the job'
   return {

@@ -3,7 +3,7 @@ import { withHiddenShown } from '../../../schemas/hidden-characters.ts'
 import type { ActionDescription, Option, Receipt, WaitEvent } from '../../../schemas/types.generated.ts'
 import { formatTime } from '../../../schemas/values.ts'
 import type { JobSummary, JobView, RequestView } from '../../../schemas/views.ts'
-import { answerLines, FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../schemas/wording.ts'
+import { answerLines, fateWords, STATE_WORDS } from '../../../schemas/wording.ts'
 import { oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
 
@@ -75,7 +75,7 @@ function requestParagraphs(request: RequestView): string[][] {
 
 function receiptLines({ sentence, fate, proof, note, comparison }: Receipt, approvedAs?: ActionDescription): string[] {
   return [
-    `${FATE_WORDS[fate]}${proof ? `, ${PROOF_WORDS[proof]}` : ''}: ${oneLine(sentence)}`,
+    `${fateWords(fate, proof)}: ${oneLine(sentence)}`,
     ...(approvedAs ? fieldLines(approvedAs).map((line) => `  ${line}`) : []),
     ...(note ? [`  ${oneLine(note)}`] : []),
     ...comparison.map(({ label, approved, found }) =>

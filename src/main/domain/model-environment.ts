@@ -1,3 +1,4 @@
+import { isServerAddress } from '../../../schemas/models.ts'
 import type { ModelSecret, ModelSettings } from '../../../schemas/types.generated.ts'
 import type { ModelAccess } from './model.ts'
 import { Refusal } from './refusal.ts'
@@ -55,10 +56,8 @@ function bedrockSettings(env: Environment): ModelSettings {
 function compatibleSettings(env: Environment): ModelSettings {
   const model = read(env, 'WD_MODEL') ?? refuse('Set WD_MODEL to the name of a model on the server.')
   const baseUrl = read(env, 'WD_BASE_URL') ?? ''
-  const url = URL.parse(baseUrl)
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+  if (!isServerAddress(baseUrl))
     refuse('Set WD_BASE_URL to an http or https address with no password in it, such as http://localhost:11434/v1.')
-  }
   return { provider: 'openai-compatible', model, baseUrl }
 }
 

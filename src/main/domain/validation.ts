@@ -9,6 +9,7 @@ import type { EntryKind } from '../../../schemas/entries.ts'
 import events from '../../../schemas/events.json' with { type: 'json' }
 import evidence from '../../../schemas/evidence.json' with { type: 'json' }
 import decision from '../../../schemas/human-decision.json' with { type: 'json' }
+import { isServerAddress } from '../../../schemas/models.ts'
 import receipt from '../../../schemas/receipt.json' with { type: 'json' }
 import report from '../../../schemas/report.json' with { type: 'json' }
 import routine from '../../../schemas/routine.json' with { type: 'json' }
@@ -22,11 +23,6 @@ import { isZone } from './time.ts'
 /** `Date` reads 30 February as 2 March, so a real date is one that comes back as it went in. */
 function roundTrips(text: string, length: number): boolean {
   return new Date(text).toJSON()?.slice(0, length) === text
-}
-
-function isServerAddress(text: string): boolean {
-  const url = URL.parse(text)
-  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password
 }
 
 // Each schema is compiled on first use, and checked against the meta-schema by a test rather than at every start.

@@ -1,6 +1,6 @@
 // What followed an approval: it was claimed and carried out, or it was stopped first.
 import type * as T from '../../../../schemas/types.generated.ts'
-import { FATE_WORDS, PROOF_WORDS } from '../../../../schemas/wording.ts'
+import { FATE_WORDS, fateWords } from '../../../../schemas/wording.ts'
 import { isAllDone, type Round } from '../../domain/history.ts'
 import { instant } from '../../domain/time.ts'
 import { type Digested, digested, PROFILE, record, reference, set, text, VERSION } from './hacp-record.ts'
@@ -93,7 +93,7 @@ export function executionRecords(round: Round, { packetId, decision, decisionReq
       fates.flatMap(({ action, fate, receipt: found }) => {
         const proof = found?.proof
         if (fate === 'done' && (proof === 'read_back' || proof === 'confirmed')) return []
-        return `${action.key} ${FATE_WORDS[fate]}${proof ? `, ${PROOF_WORDS[proof]}` : ''}. ${found?.note ?? ''}`
+        return `${action.key} ${fateWords(fate, proof)}. ${found?.note ?? ''}`
       }),
       'none recorded',
     ),

@@ -5,7 +5,7 @@ import type { AlteredEntry, Entry, EntryKind } from '../../../../schemas/entries
 import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobView } from '../../../../schemas/views.ts'
-import { CHANNEL_WORDS, FATE_WORDS, PROOF_WORDS, startWords, STATE_WORDS } from '../../../../schemas/wording.ts'
+import { CHANNEL_WORDS, fateWords, startWords, STATE_WORDS } from '../../../../schemas/wording.ts'
 import { actionWithKey, approvedActions } from '../../data/timeline.ts'
 import { Details } from '../../ui/Disclosure.tsx'
 import { FATE_LOOKS, type Look, STATE_LOOKS } from '../../ui/state-looks.ts'
@@ -82,7 +82,7 @@ function receiptStep(view: JobView, receipt: T.Receipt): Step {
   )
   return {
     ...FATE_LOOKS[fate],
-    title: proof ? `${FATE_WORDS[fate]}, ${PROOF_WORDS[proof]}` : FATE_WORDS[fate],
+    title: fateWords(fate, proof),
     text: note ? `${sentence}\n${note}` : sentence,
     more: { name: 'Receipt', content },
   }

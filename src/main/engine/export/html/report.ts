@@ -1,11 +1,11 @@
 // One page that needs nothing else: what was done in the person's name, who allowed it, and on what evidence.
 import { createHash } from 'node:crypto'
 import { formatTime } from '../../../../../schemas/values.ts'
-import { actorWords, restoreWords, STATE_WORDS } from '../../../../../schemas/wording.ts'
+import { actorWords, fateWords, restoreWords, STATE_WORDS } from '../../../../../schemas/wording.ts'
 import { count } from '../../../domain/text.ts'
 import type { Source } from '../source.ts'
 import { type Content, list, Markup, markup, table, warning } from './markup.ts'
-import { fateWords, stepOf } from './steps.ts'
+import { stepOf } from './steps.ts'
 import { Story } from './story.ts'
 import { STYLE } from './style.ts'
 

@@ -1,14 +1,7 @@
 // Each kind of entry as a heading and what it holds.
 import type { Entry } from '../../../../../schemas/entries.ts'
 import type * as T from '../../../../../schemas/types.generated.ts'
-import {
-  actorWords,
-  answerLines,
-  FATE_WORDS,
-  PROOF_WORDS,
-  startWords,
-  STATE_WORDS,
-} from '../../../../../schemas/wording.ts'
+import { actorWords, answerLines, fateWords, startWords, STATE_WORDS } from '../../../../../schemas/wording.ts'
 import { card } from './card.ts'
 import { agentSays, type Content, list, markup, quote, table, warning } from './markup.ts'
 import type { Story } from './story.ts'
@@ -16,10 +9,6 @@ import type { Story } from './story.ts'
 type Step = [heading: string, content?: Content]
 
 const said = (...words: Content[]): Content => markup`<p>${words}</p>`
-
-export function fateWords(fate: T.Fate, proof: T.Proof | null | undefined): string {
-  return `${FATE_WORDS[fate]}${proof ? `, ${PROOF_WORDS[proof]}` : ''}`
-}
 
 function packetStep(story: Story, packet: T.TaskPacket): Step {
   const { may, mayNot } = story.catalogue.authorityInWords(packet)
