@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { eventDetails } from '../../src/main/connections/icalendar/event-details.ts'
+import { saidWithout } from '../../src/main/connections/mail/failures.ts'
 import { looksForged } from '../../src/main/connections/mail/forgery.ts'
 import { keyOf, messageIdFor } from '../../src/main/connections/mail/ids.ts'
 import { parseMail } from '../../src/main/connections/mail/message.ts'
 import { Scope } from '../../src/main/connections/mail/scope.ts'
 import { settingsToKeep } from '../../src/main/connections/mail/setup.ts'
-import { saidWithout } from '../../src/main/connections/mail/sign-in.ts'
 import { ownWords } from '../../src/main/connections/mail/words.ts'
 import { rawMail } from '../support/mail-samples.ts'
 

@@ -1,6 +1,7 @@
-// What every connection asks of a link that someone else wrote.
+// Where a link leads.
 import type { Source } from '../domain/offered.ts'
 
+export const isLocal = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
 export const isUnder = (host: string, domain: string): boolean => `.${host}`.endsWith(`.${domain}`)
 
 export function phishingWarning({ hostname }: URL, { letter }: Source): string[] {

@@ -18,3 +18,8 @@ export function oneLine(text: string): string {
 export function quote(text: string): string {
   return `“${clip(oneLine(text.slice(0, 200)), 60)}”`
 }
+
+/** The items of a form's list, which has one a line. */
+export function itemsOf(list = ''): string[] {
+  return list.split('\n').flatMap((item) => item.trim() || [])
+}

@@ -1,4 +1,5 @@
 import type { Answers, AnswerTo, DeciderQuestion, OrProblem } from '../../domain/decider.ts'
+import { isObject } from '../../domain/json.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 
 export interface Health {
@@ -14,10 +15,6 @@ const ROUNDING = 0.02
 
 const NOT_A_DECIDER = { problem: 'The server at that address does not answer like a Decider.' }
 const NOT_AS_ASKED = { problem: "The Decider's answers do not fit the questions." }
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 function hasExactly(value: unknown, names: string[]): value is Record<string, unknown> {
   return (

@@ -3,18 +3,14 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Account, Accounts } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
+import { itemsOf } from '../../domain/text.ts'
 import { CalDav } from './caldav.ts'
 import { addressFrom, send, unwanted } from './http.ts'
 
 const SHORTEST_TOKEN = 16
 
 export const isFeed = ({ settings }: Account): boolean => !settings.home
-export const linesOf = (list: string | undefined): string[] =>
-  (list ?? '')
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean)
-export const addressesOf = ({ settings }: Account): string[] => linesOf(settings.knownAs)
+export const addressesOf = ({ settings }: Account): string[] => itemsOf(settings.knownAs)
 
 /** Its path, and the token in that. A short or ordinary word, hidden wherever it stood, would garble the events. */
 function secretsIn({ pathname, search }: URL): string[] {

@@ -5,10 +5,10 @@ import type { Account, Accounts, JobFile, ReadContext } from '../../domain/conne
 import { sha256 } from '../../domain/digest.ts'
 import { eachPaced } from '../../domain/pace.ts'
 import { messageOf } from '../../domain/refusal.ts'
-import { clip, oneLine } from '../../domain/text.ts'
+import { clip, itemsOf, oneLine } from '../../domain/text.ts'
 import { inBackground } from '../background/index.ts'
 import type { Occurrence, Span, Unread, Viewer } from '../icalendar/event.ts'
-import { addressesOf, fetchFeed, isFeed, linesOf, reporting, withServer } from './account.ts'
+import { addressesOf, fetchFeed, isFeed, reporting, withServer } from './account.ts'
 import type { RemoteCalendar } from './caldav.ts'
 import type { Expansion, Text } from './expansion.ts'
 import { MOST_BYTES } from './http.ts'
@@ -39,7 +39,7 @@ export interface Agenda {
 }
 
 export function reachOf({ grant, packet }: ReadContext): Reach {
-  return { accountIds: grant.accounts, names: linesOf(grant.scope.calendars), zone: packet.zone }
+  return { accountIds: grant.accounts, names: itemsOf(grant.scope.calendars), zone: packet.zone }
 }
 
 export const isSameName = (one: string, other: string): boolean =>

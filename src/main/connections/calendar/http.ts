@@ -2,7 +2,7 @@
 import { TRUST_ADVICE, trustSystemAuthorities } from '../../domain/certificates.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { SECOND } from '../../domain/time.ts'
-import { isUnder } from '../links.ts'
+import { isLocal, isUnder } from '../links.ts'
 
 export const MOST_BYTES = 20 * 1024 * 1024
 const MOST_REDIRECTS = 5
@@ -32,8 +32,6 @@ export interface Reply {
   headers: Headers
   bytes: Uint8Array
 }
-
-const isLocal = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)
 
 export function isSameSite(site: URL, url: URL): boolean {
   if (url.origin === site.origin) return true

@@ -2,9 +2,9 @@ import type { FormValues } from '../../../../schemas/types.generated.ts'
 import type { AccountPreset, FormField } from '../../../../schemas/views.ts'
 import type { CheckedAccount, Setup } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
-import { clip, oneLine } from '../../domain/text.ts'
+import { clip, itemsOf, oneLine } from '../../domain/text.ts'
 import { plainAddress } from '../icalendar/event.ts'
-import { fetchFeed, linesOf } from './account.ts'
+import { fetchFeed } from './account.ts'
 import { expanded } from './agenda.ts'
 import { CalDav } from './caldav.ts'
 import { addressFrom } from './http.ts'
@@ -74,7 +74,7 @@ async function checkFeed(
   )
   return {
     label: clip(oneLine(name), 80) || `Feed from ${host}`,
-    settings: { name, addresses, knownAs: knownAs(linesOf(addresses)) },
+    settings: { name, addresses, knownAs: knownAs(itemsOf(addresses)) },
   }
 }
 
@@ -91,7 +91,7 @@ async function checkServer(
       'invalid_input',
       `The sign-in worked, but this account at ${site.host} has no calendar. Make one first.`,
     )
-  const own = [...found.addresses, ...linesOf(addresses), ...(username.includes('@') ? [username] : [])]
+  const own = [...found.addresses, ...itemsOf(addresses), ...(username.includes('@') ? [username] : [])]
   return {
     label: clip(`${username} at ${site.hostname}`, 120),
     settings: { url: site.href, username, addresses, home: found.home, knownAs: knownAs(own) },

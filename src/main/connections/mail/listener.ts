@@ -5,9 +5,10 @@ import type { Id } from '../../../../schemas/types.generated.ts'
 import type { Accounts } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { HOUR, MINUTE, SECOND, systemClock, within } from '../../domain/time.ts'
+import { PasswordRefused, saidWithout } from './failures.ts'
 import { Session } from './session.ts'
 import { settingsOf } from './settings.ts'
-import { PasswordRefused, saidWithout, signIn } from './sign-in.ts'
+import { signIn } from './sign-in.ts'
 
 /** In milliseconds. */
 export const PACE = {

@@ -3,9 +3,10 @@ import type { ImapFlow } from 'imapflow'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { MINUTE, systemClock, Timeout, within } from '../../domain/time.ts'
+import { saidWithout } from './failures.ts'
 import { Session } from './session.ts'
 import { type Access, settingsOf } from './settings.ts'
-import { saidWithout, signIn } from './sign-in.ts'
+import { signIn } from './sign-in.ts'
 
 const LONGEST_USE = 2 * MINUTE
 

@@ -5,7 +5,7 @@ import type { FormField } from '../../../../schemas/views.ts'
 import { matchesAddress } from '../../domain/authority.ts'
 import type { ReadContext } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { clip } from '../../domain/text.ts'
+import { clip, itemsOf } from '../../domain/text.ts'
 import { addDays, DAY, localTime, startOfDay } from '../../domain/time.ts'
 import { type Folder, folderNamed } from './folders.ts'
 import { keyOf } from './ids.ts'
@@ -60,8 +60,6 @@ export function referringTo(texts: string[]): SearchObject[] {
     { header: { 'in-reply-to': text } },
   ])
 }
-
-export const itemsOf = (list = ''): string[] => list.split('\n').flatMap((item) => item.trim() || [])
 
 export function senderFrom(typed: string): string {
   const sender = (typed.includes('@') ? typed : `@${typed}`).toLowerCase()

@@ -1,42 +1,19 @@
-// Opens a verified IMAP connection, and says in plain words why that failed.
+// Opens a verified IMAP connection.
 import type { ImapFlow, ImapFlowError } from 'imapflow'
-import { messageOf, Refusal } from '../../domain/refusal.ts'
-import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
-import { clip, oneLine } from '../../domain/text.ts'
 import { MINUTE, SECOND } from '../../domain/time.ts'
+import { type Cause, notSignedIn, saidWithout } from './failures.ts'
 import type { MailSettings } from './settings.ts'
 
-/** Trying again with the same password is useless, and can get the account locked. */
-export class PasswordRefused extends Refusal {}
-
-export function withoutPassword(password: string, username: string, said: string): string {
-  return clip(oneLine(hide(said, spellingsOf([password, `\0${username}\0${password}`]))), 300)
-}
-
-/** What a server or a library said. A server may echo what it was sent, so the error itself is never passed on. */
-export function saidWithout(password: string, username: string, error: unknown): string {
-  return withoutPassword(password, username, (error as Partial<ImapFlowError> | null)?.responseText || messageOf(error))
-}
-
-function diagnosis(error: unknown, { imap, username }: MailSettings, password: string): Refusal {
+function causeOf(error: unknown, said: string): Cause {
   const { code = '', authenticationFailed, serverResponseCode = '', responseStatus } = error as Partial<ImapFlowError>
-  const said = saidWithout(password, username, error)
-  const server = `The incoming mail server ${imap.host}`
-  const down = (text: string): Refusal => new Refusal('service_down', `${server} ${text}`)
   if (authenticationFailed && responseStatus && !/UNAVAILABLE|LIMIT|INUSE|SERVERBUG/.test(serverResponseCode))
-    return new PasswordRefused(
-      'service_down',
-      `${server} refused the password of ${username} (${said}). Make a new app password and enter it in Settings.`,
-    )
-  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code))
-    return down(`has a certificate that can't be trusted (${said}). The password was not sent.`)
-  if (/ENOTFOUND|EAI_AGAIN/.test(code)) return down('was not found. Check its name, and that this computer is online.')
-  if (code === 'ECONNREFUSED') return down(`refused the connection on port ${imap.port}.`)
-  if (/ERR_SSL|EPROTO/.test(code))
-    return down(`does not speak TLS on port ${imap.port}. Check the port, or try STARTTLS.`)
-  if (/STARTTLS/i.test(said)) return down(`does not offer STARTTLS on port ${imap.port}. The password was not sent.`)
-  if (/TIME/i.test(code)) return down(`did not answer on port ${imap.port}. Check the port and its security setting.`)
-  return down(`could not be used: ${said}`)
+    return 'password'
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) return 'certificate'
+  if (/ENOTFOUND|EAI_AGAIN/.test(code)) return 'not_found'
+  if (code === 'ECONNREFUSED') return 'port_closed'
+  if (/ERR_SSL|EPROTO/.test(code)) return 'no_tls'
+  if (/STARTTLS/i.test(said)) return 'no_starttls'
+  return /TIME/i.test(code) ? 'silent' : 'other'
 }
 
 export async function signIn(settings: MailSettings, password: string, signal: AbortSignal): Promise<ImapFlow> {
@@ -65,7 +42,8 @@ export async function signIn(settings: MailSettings, password: string, signal: A
   } catch (error) {
     client.close()
     signal.throwIfAborted()
-    throw diagnosis(error, settings, password)
+    const said = saidWithout(password, settings.username, error)
+    throw notSignedIn('imap', settings, causeOf(error, said), said)
   } finally {
     signal.removeEventListener('abort', abort)
   }

@@ -3,10 +3,10 @@ import type { FormValues } from '../../../../schemas/types.generated.ts'
 import { matchesAddress } from '../../domain/authority.ts'
 import type { Post, Trigger } from '../../domain/connection.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { oneLine } from '../../domain/text.ts'
+import { itemsOf, oneLine } from '../../domain/text.ts'
 import { keyOf } from './ids.ts'
 import type { Letters } from './letters.ts'
-import { itemsOf, Scope, senderFrom } from './scope.ts'
+import { Scope, senderFrom } from './scope.ts'
 import { settingsOf } from './settings.ts'
 
 const folded = (text: string): string => oneLine(text.normalize('NFKC')).toLowerCase()

@@ -1,8 +1,8 @@
 // Every argument of a call as a field of the card. What can't be shown whole is refused.
 import type { Field, JsonObject } from '../../../../schemas/types.generated.ts'
+import { isObject, listOr, objectOr, textOr } from '../../domain/json.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
-import { isObject, listOr, objectOr, textOr } from './json.ts'
 import { partsOf } from './parts.ts'
 import { visible, visibleLine } from './visible.ts'
 

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../../schemas/types.generated.ts'
 import type { ActionKind, PrepareContext } from '../../domain/connection.ts'
 import { ungroundedValues } from '../../domain/grounding.ts'
+import { objectOr, textOr } from '../../domain/json.ts'
 import { sourcesIn } from '../../domain/offered.ts'
 import { HIDDEN } from '../../domain/secret-hiding.ts'
 import { clip } from '../../domain/text.ts'
@@ -17,7 +18,6 @@ import {
   serverNamed,
   toolNamed,
 } from './granted.ts'
-import { objectOr, textOr } from './json.ts'
 import type { Servers } from './servers.ts'
 import { confirmerOf, isRead } from './tools.ts'
 import { visibleLine } from './visible.ts'

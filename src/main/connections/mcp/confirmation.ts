@@ -1,8 +1,8 @@
 // A confirming read is given the arguments that it shares with the action. Its answer must hold all the others.
 import type { Comparison, JsonObject } from '../../../../schemas/types.generated.ts'
 import { canonical } from '../../domain/digest.ts'
+import { isObject } from '../../domain/json.ts'
 import { clip } from '../../domain/text.ts'
-import { isObject } from './json.ts'
 import type { Result } from './results.ts'
 import { argumentNames, requiredNames, type Tool } from './tools.ts'
 import { visibleLine } from './visible.ts'

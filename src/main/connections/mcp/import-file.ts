@@ -5,10 +5,10 @@ import { sep } from 'node:path'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { type Node, type ParseError, getNodeValue, parseTree } from 'jsonc-parser'
 import type { FormValues } from '../../../../schemas/types.generated.ts'
+import { isObject, objectOr } from '../../domain/json.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { lineOf, wordsOf } from './command-line.ts'
-import { isObject, objectOr } from './json.ts'
 import { BY_ADDRESS, BY_COMMAND, LONGEST_NAME, OLD_TRANSPORT } from './presets.ts'
 
 type Entry = Record<string, unknown>

@@ -4,6 +4,7 @@ import { isAbsolute } from 'node:path'
 import type { FormValues } from '../../../../schemas/types.generated.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { spellingsOf } from '../../domain/secret-hiding.ts'
+import { isLocal } from '../links.ts'
 import { lineOf, wordsOf } from './command-line.ts'
 import { secretsOf, withSecretsReplaced } from './secrets.ts'
 
@@ -78,7 +79,7 @@ export function withSecretsMoved(values: FormValues): FormValues {
 function checkedAddress(address: string): string {
   const url = URL.parse(address)
   if (!url || !/^https?:$/.test(url.protocol)) throw invalid('Give an address that starts with https://.')
-  if (url.protocol === 'http:' && !/^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(url.hostname))
+  if (url.protocol === 'http:' && !isLocal(url))
     throw invalid('Plain http is taken only for this computer (localhost). Give the server’s https address.')
   if (url.username || url.password)
     throw invalid('The address holds a name or password. Give them in an Authorization header instead.')

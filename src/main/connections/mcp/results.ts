@@ -1,9 +1,9 @@
 // What a server sent, checked and without its secrets. This runs only in the background.
 import type { JsonObject } from '../../../../schemas/types.generated.ts'
 import { digestOf } from '../../domain/digest.ts'
+import { isObject, listOr, objectOr, textOr } from '../../domain/json.ts'
 import { hide } from '../../domain/secret-hiding.ts'
 import { clip, oneLine } from '../../domain/text.ts'
-import { isObject, listOr, objectOr, textOr } from './json.ts'
 import { mismatch } from './schemas.ts'
 import type { Tool } from './tools.ts'
 

@@ -3,9 +3,9 @@ import type { JsonObject } from '../../../../schemas/types.generated.ts'
 import type { ChoiceGroup, FormField } from '../../../../schemas/views.ts'
 import type { Account, CheckedAccount } from '../../domain/connection.ts'
 import { digestOf } from '../../domain/digest.ts'
+import { listOr, objectOr } from '../../domain/json.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
-import { listOr, objectOr } from './json.ts'
 import { visible } from './visible.ts'
 
 export interface Tool {

@@ -1,4 +1,5 @@
 // The items of a JSON file: a list, or an object that holds one.
+import { isObject } from '../../domain/json.ts'
 import { eachPaced } from '../../domain/pace.ts'
 import { clip, oneLine, quote } from '../../domain/text.ts'
 import { messageOf, refuse } from '../../domain/refusal.ts'
@@ -6,10 +7,6 @@ import { checkRowCount, layoutFault, layoutOf, offerRow } from './offer-columns.
 import type { Layout, OfferRow } from './offer-columns.ts'
 
 const MAX_DEPTH = 3
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 function looksLikeOffer(value: unknown): boolean {
   return isObject(value) && layoutOf(Object.keys(value)).missing.length <= 2

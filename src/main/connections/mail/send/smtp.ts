@@ -4,8 +4,8 @@ import { Readable } from 'node:stream'
 import type SMTPConnection from 'nodemailer/lib/smtp-connection'
 import { Refusal } from '../../../domain/refusal.ts'
 import { MINUTE, SECOND } from '../../../domain/time.ts'
+import { type Cause, notSignedIn, saidWithout, withoutPassword } from '../failures.ts'
 import type { MailSettings } from '../settings.ts'
-import { PasswordRefused, saidWithout, withoutPassword } from '../sign-in.ts'
 
 export interface Submitted {
   accepted: string[]
@@ -68,25 +68,15 @@ async function lineTo({ smtp: { host, port, security } }: MailSettings, signal: 
   }
 }
 
-function diagnosis(error: unknown, { smtp, username }: MailSettings, password: string): Refusal {
+function causeOf(error: unknown, said: string): Cause {
   const { code, responseCode = 0 } = error as Failure
-  const said = saidWithout(password, username, error)
-  const server = `The outgoing mail server ${smtp.host}`
-  const down = (text: string): Refusal => new Refusal('service_down', `${server} ${text}`)
-  if (code === 'EAUTH' && responseCode >= 500)
-    return new PasswordRefused(
-      'service_down',
-      `${server} refused the password of ${username} (${said}). Make a new app password and enter it in Settings.`,
-    )
-  if (/certificate/i.test(said))
-    return down(`has a certificate that can't be trusted (${said}). The password was not sent.`)
-  if (/ENOTFOUND|EAI_AGAIN/.test(said)) return down('was not found. Check its name, and that this computer is online.')
-  if (said.includes('ECONNREFUSED')) return down(`refused the connection on port ${smtp.port}.`)
-  if (said.includes('STARTTLS')) return down(`does not offer STARTTLS on port ${smtp.port}. The password was not sent.`)
-  if (said.includes('SSL routines'))
-    return down(`does not speak TLS on port ${smtp.port}. Check the port, or try STARTTLS.`)
-  if (code === 'ETIMEDOUT') return down(`did not answer on port ${smtp.port}. Check the port and its security setting.`)
-  return down(`could not be used: ${said}`)
+  if (code === 'EAUTH' && responseCode >= 500) return 'password'
+  if (/certificate/i.test(said)) return 'certificate'
+  if (/ENOTFOUND|EAI_AGAIN/.test(said)) return 'not_found'
+  if (said.includes('ECONNREFUSED')) return 'port_closed'
+  if (said.includes('STARTTLS')) return 'no_starttls'
+  if (said.includes('SSL routines')) return 'no_tls'
+  return code === 'ETIMEDOUT' ? 'silent' : 'other'
 }
 
 /** Nothing has been sent yet, so every failure here is a `Refusal`. */
@@ -99,7 +89,8 @@ export async function signedIn(settings: MailSettings, password: string, signal:
     return { ...opened, quote: (said) => withoutPassword(password, settings.username, said) }
   } catch (error) {
     opened?.close()
-    throw diagnosis(error, settings, password)
+    const said = saidWithout(password, settings.username, error)
+    throw notSignedIn('smtp', settings, causeOf(error, said), said)
   }
 }
 

@@ -1,4 +1,5 @@
-import type { JsonObject } from '../../../../schemas/types.generated.ts'
+// Looking into JSON of which nothing is known yet.
+import type { JsonObject } from '../../../schemas/types.generated.ts'
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
