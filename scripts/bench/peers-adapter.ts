@@ -1,10 +1,11 @@
 // Puts the real api, engine, agent, validation and audit to the work of the peer benchmark. Only the model is scripted.
-import { type Message, Model, type ModelStreamEvent } from '@strands-agents/sdk'
+import { Agent, FunctionTool, type Message, Model, type ModelStreamEvent } from '@strands-agents/sdk'
 import { Run } from '../../src/main/agent/run.ts'
 import { App } from '../../src/main/api/app.ts'
 import type { ActionKind, Connection } from '../../src/main/domain/connection.ts'
 import { systemZone } from '../../src/main/domain/time.ts'
 
+const OBJECTIVE = 'Book my annual car service under $180, in the morning.'
 const ACTION = { provider: 'garage-a', slot: '2027-01-08T09:00', price: 150 }
 const SLOTS = [ACTION, { provider: 'garage-b', slot: '2027-01-08T14:00', price: 140 }]
 const STEPS = [
@@ -98,15 +99,36 @@ function garage(effect: (booking: Booking) => Promise<string>): Connection {
   }
 }
 
+/** The same three turns and one interrupt on one agent in memory, with no storage, no checks and no audit. */
+export async function bareStrands(): Promise<void> {
+  const tools = STEPS.map(
+    ({ name }) =>
+      new FunctionTool({
+        name,
+        description: name,
+        inputSchema: { type: 'object' },
+        callback: (_input, context) =>
+          name === 'search' ? JSON.stringify(SLOTS) : context.interrupt<string>({ name }),
+      }),
+  )
+  const agent = new Agent({ model: new Scripted(), tools, toolExecutor: 'sequential', printer: false })
+  const [interrupt] = (await agent.invoke(OBJECTIVE)).interrupts ?? []
+  const words = String(await agent.invoke([{ interruptResponse: { interruptId: interrupt!.id, response: 'Done.' } }]))
+  if (words.trim() !== 'Booked.') throw new Error(`Bare Strands ended with "${words}".`)
+}
+
 interface Ticket {
   requestId: string
   digest: string
 }
 
-export async function open(
-  dir: string,
-  effect: (booking: Booking) => Promise<string>,
-): Promise<{ start: () => Promise<Ticket>; approve: (id: string, ticket: Ticket) => Promise<string | null> }> {
+interface Contender {
+  start: () => Promise<Ticket>
+  approve: (id: string, ticket: Ticket) => Promise<string | null>
+  close: () => Promise<void>
+}
+
+export async function open(dir: string, effect: (booking: Booking) => Promise<string>): Promise<Contender> {
   const app = await App.open({
     env: { WD_DATA_DIR: dir },
     ownWithin: 5000,
@@ -117,7 +139,7 @@ export async function open(
   app.start()
   const ask = app.through('cli')
   const packet = {
-    objective: 'Book my annual car service under $180, in the morning.',
+    objective: OBJECTIVE,
     // As the window's form sends it.
     zone: systemZone(),
     reads: [{ connection: 'garage' }],
@@ -138,5 +160,6 @@ export async function open(
       })
       return (await ask('jobs.follow', { jobId: job.id })).closingWords
     },
+    close: () => app.close(),
   }
 }

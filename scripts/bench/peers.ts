@@ -2,13 +2,34 @@
 import { exec } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { ROOT } from './built.ts'
-import { ratio, type Row } from './figures.ts'
+import { ratio, type Row, type Setting } from './figures.ts'
+import type * as Adapter from './peers-adapter.ts'
+import { inTurns, median, timed } from './timing.ts'
 
-type Timings = Record<string, Record<'approveToEffectMs' | 'cycleMs', { p50: number }>>
+type Timings = Record<string, Record<'startToRequestMs' | 'approveToEffectMs' | 'cycleMs', { p50: number }>>
 
-export async function peers(): Promise<Row[]> {
+/** As in the peer benchmark, which has no Strands without storage. */
+const [WARM_UP, SAMPLES] = [400, 300]
+
+/** The time of bare Strands over that of our whole cycle, in turns. */
+async function shareOfStrands(folder: string): Promise<number> {
+  const built = pathToFileURL(resolve(ROOT, 'out/bench-peers/adapter.js'))
+  const { open, bareStrands } = (await import(built.href)) as typeof Adapter
+  const app = await open(folder, async () => 'receipt')
+  try {
+    const cycle = async (): Promise<unknown> => app.approve('', await app.start())
+    const times = await inTurns(WARM_UP + SAMPLES, [() => timed(bareStrands), () => timed(cycle)])
+    const [bare = NaN, ours = NaN] = times.map((each) => median(each.slice(WARM_UP)))
+    return bare / ours
+  } finally {
+    await app.close()
+  }
+}
+
+export async function peers(setting: Setting): Promise<Row[]> {
   const tool = resolve(ROOT, process.env.WD_SHARED ?? '../shared', 'tools/peer-bench')
   if (!existsSync(tool))
     throw new Error('It needs the peer benchmark: set WD_SHARED to the folder with tools/peer-bench.')
@@ -19,16 +40,24 @@ export async function peers(): Promise<Row[]> {
     cycle: timings[name]!.cycleMs.p50,
   }))
   const fasterEffect = Math.min(langGraph!.effect, openAi!.effect)
+  // It makes one commit before its stop, and four in all, as we flush four: job, request, claim and receipt.
+  const commits = timings['four-bare-commits']!
+  const strands = ours!.cycle * (await shareOfStrands(setting.newFolder()))
   return [
     {
       title: 'Approval to effect',
-      figures: [ratio('The faster of LangGraph and OpenAI Agents', [ours!.effect, fasterEffect], 'ms', 0.5)],
+      figures: [
+        ratio('The faster of LangGraph and OpenAI Agents', [ours!.effect, fasterEffect], 'ms', 0.5),
+        ratio('Floor: one bare flushed commit, over the same', [commits.startToRequestMs.p50, fasterEffect], 'ms'),
+      ],
     },
     {
       title: 'Whole cycle',
       figures: [
         ratio('LangGraph, saving each step', [ours!.cycle, langGraph!.cycle], 'ms', 0.5),
         ratio('OpenAI Agents', [ours!.cycle, openAi!.cycle], 'ms', 1),
+        ratio('Floor: four bare flushed commits, over OpenAI Agents', [commits.cycleMs.p50, openAi!.cycle], 'ms'),
+        ratio('Floor: Strands with no storage, over OpenAI Agents', [strands, openAi!.cycle], 'ms'),
       ],
     },
   ]
