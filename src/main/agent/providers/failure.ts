@@ -1,3 +1,4 @@
+import { TRUST_ADVICE } from '../../domain/certificates.ts'
 import type { Failure } from '../../domain/model.ts'
 import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
 import { clip, oneLine } from '../../domain/text.ts'
@@ -59,7 +60,7 @@ function describe(trouble: Trouble, { name, model, fixes }: Service): [Failure['
       return [
         'model_unreachable',
         `${name} could not be reached over a trusted, secure connection.`,
-        `${fixes.address} If your network has its own certificate authority, name its file in NODE_EXTRA_CA_CERTS.`,
+        `${fixes.address} ${TRUST_ADVICE}`,
       ]
     case 'silent':
       return ['model_unreachable', `${name} went silent.`, `Try again, or choose a faster model ${OTHER_MODEL}.`]

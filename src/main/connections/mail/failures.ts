@@ -1,5 +1,6 @@
 // What the person is told when the incoming or the outgoing server fails.
 import type { ImapFlowError } from 'imapflow'
+import { TRUST_ADVICE, withoutNodesAdvice } from '../../domain/certificates.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
 import { clip, oneLine } from '../../domain/text.ts'
@@ -24,7 +25,7 @@ export function notSignedIn(protocol: 'imap' | 'smtp', settings: MailSettings, c
   const { host, port } = settings[protocol]
   const words: Record<Cause, string> = {
     password: `refused the password of ${settings.username} (${said}). Make a new app password and enter it in Settings.`,
-    certificate: `has a certificate that can't be trusted (${said}). The password was not sent.`,
+    certificate: `has a certificate that can't be trusted (${withoutNodesAdvice(said)}). The password was not sent. ${TRUST_ADVICE}`,
     not_found: 'was not found. Check its name, and that this computer is online.',
     port_closed: `refused the connection on port ${port}.`,
     no_tls: `does not speak TLS on port ${port}. Check the port, or try STARTTLS.`,

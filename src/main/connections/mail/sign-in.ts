@@ -1,5 +1,6 @@
 // Opens a verified IMAP connection.
 import type { ImapFlow, ImapFlowError } from 'imapflow'
+import { trustSystemAuthorities } from '../../domain/certificates.ts'
 import { MINUTE, SECOND } from '../../domain/time.ts'
 import { type Cause, notSignedIn, saidWithout } from './failures.ts'
 import type { MailSettings } from './settings.ts'
@@ -18,6 +19,7 @@ function causeOf(error: unknown, said: string): Cause {
 
 export async function signIn(settings: MailSettings, password: string, signal: AbortSignal): Promise<ImapFlow> {
   const { ImapFlow } = await import('imapflow')
+  trustSystemAuthorities()
   signal.throwIfAborted()
   const { host, port, security } = settings.imap
   const client = new ImapFlow({

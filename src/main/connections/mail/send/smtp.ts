@@ -2,6 +2,7 @@
 import { connect } from 'node:net'
 import { Readable } from 'node:stream'
 import type SMTPConnection from 'nodemailer/lib/smtp-connection'
+import { trustSystemAuthorities } from '../../../domain/certificates.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { MINUTE, SECOND } from '../../../domain/time.ts'
 import { type Cause, notSignedIn, saidWithout, withoutPassword } from '../failures.ts'
@@ -29,6 +30,7 @@ interface SignedIn extends Line {
 
 async function lineTo({ smtp: { host, port, security } }: MailSettings, signal: AbortSignal): Promise<Line> {
   const { default: Connection } = await import('nodemailer/lib/smtp-connection')
+  trustSystemAuthorities()
   signal.throwIfAborted()
   // With a socket of its own the library would go round the system's resolver, and could linger after an abort.
   const socket = connect({ host, port, noDelay: true })
