@@ -121,9 +121,7 @@ test('arguments that do not fit go back to the agent, and values with no source 
   expect(app.model.calls[1]!.lastText).toContain('do not fit save')
   expect(actionOf(asked).warnings).toEqual([
     'The tool does not say that it takes amount, copies. It is sent all the same.',
-    ...['$80', 'bo@example.org', '40012345', '950'].map(
-      (value) => `${value} is in neither what was read nor what you wrote.`,
-    ),
+    'In neither what was read nor what you wrote (4 values): $80; bo@example.org; 40012345; 950',
   ])
 })
 

@@ -4,7 +4,7 @@ import { ungroundedValues } from '../../domain/grounding.ts'
 import { objectOr, textOr } from '../../domain/json.ts'
 import { sourcesIn } from '../../domain/offered.ts'
 import { HIDDEN } from '../../domain/secret-hiding.ts'
-import { clip } from '../../domain/text.ts'
+import { clip, count } from '../../domain/text.ts'
 import { MINUTE } from '../../domain/time.ts'
 import { argumentFields, leavesOf, PLAIN_NAME } from './argument-fields.ts'
 import { type Call, carryingOut } from './carrying-out.ts'
@@ -43,6 +43,12 @@ function ungrounded(args: JsonObject, { evidence, personsWords, packet }: Prepar
       ...bare,
     ]),
   ]
+}
+
+/** One warning for them all, since a call may have dozens of numbers. */
+function unsourcedWarning(values: string[]): string[] {
+  const listed = values.map((value) => clip(value, 200)).join('; ')
+  return listed ? [`In neither what was read nor what you wrote (${count(values.length, 'value')}): ${listed}`] : []
 }
 
 export function callTool(servers: Servers): ActionKind<CallInput, Call> {
@@ -86,9 +92,7 @@ export function callTool(servers: Servers): ActionKind<CallInput, Call> {
           ...(JSON.stringify(args).includes(HIDDEN)
             ? [`It would send the words ${HIDDEN}, in place of a secret that was kept from the agent.`]
             : []),
-          ...(context.byAgent ? ungrounded(args, context) : []).map(
-            (value) => `${clip(value, 200)} is in neither what was read nor what you wrote.`,
-          ),
+          ...(context.byAgent ? unsourcedWarning(ungrounded(args, context)) : []),
         ],
       }
     },
