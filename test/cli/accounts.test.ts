@@ -1,9 +1,9 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
+import { PLANTED } from '../secrets/planted.ts'
+import { filesIn, leaks } from '../secrets/search.ts'
 import { vcalendar } from '../support/calendar-text.ts'
 import { commandLine } from '../support/cli.ts'
 
@@ -11,7 +11,7 @@ async function secretFeed() {
   const server = createServer((_request, response) => response.end(vcalendar()))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/planted-secret.ics`
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/${PLANTED['calendar.feed']}.ics`
 }
 
 it(
@@ -23,8 +23,8 @@ it(
     expect(out).toMatch(/Added acc_\w+ +calendar +Work\n.*only in memory, until this command ends.*WD_CALENDAR_FEED/)
     const { accounts } = await cli.json('account', 'list')
     const [{ id }] = accounts
-    const kept = readdirSync(cli.folder).map((name) => readFileSync(join(cli.folder, name), 'latin1'))
-    expect(JSON.stringify([out, accounts, kept])).not.toContain('planted-secret')
+    const places = { out, accounts: JSON.stringify(accounts), ...filesIn(cli.folder) }
+    expect(leaks({ feed: PLANTED['calendar.feed'] }, places)).toEqual([])
 
     expect(await cli.json('account', 'test', id)).toMatchObject({
       exit: 1,

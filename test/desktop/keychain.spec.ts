@@ -1,19 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { PLANTED } from '../secrets/planted.ts'
+import { filesIn, leaks } from '../secrets/search.ts'
 import { GOOD_RUN } from '../support/packets.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { askThrough, runJob, test } from './desktop.ts'
 
-const KEY = 'sk-not-to-be-found-on-disk'
+const KEY = PLANTED['model.apiKey']
 const settingsFor = (baseUrl: string) => ({ provider: 'openai-compatible', model: 'test', baseUrl }) as const
-
-function filesHoldingKey(folder: string) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((file) => readFileSync(file).includes(KEY))
-}
 
 test('a key is sealed by the real keyring, and is used after a restart', async ({ desktop }) => {
   const server = await startModelServer('openai-compatible', GOOD_RUN)
@@ -21,7 +14,7 @@ test('a key is sealed by the real keyring, and is used after a restart', async (
   const saved = await ask('model.save', { settings: settingsFor(server.env.WD_BASE_URL!), secret: { apiKey: KEY } })
   expect(saved).toMatchObject({ hasSecret: true, secretsKeptIn: 'keychain' })
   await desktop.end('SIGKILL')
-  expect(filesHoldingKey(desktop.folder)).toEqual([])
+  expect(leaks({ KEY }, filesIn(desktop.folder))).toEqual([])
 
   await runJob(await desktop.launch({ keyring: true }))
   await server.close()
@@ -36,6 +29,6 @@ test('with no keyring, a key is held in memory until exit', async ({ desktop }) 
   const saved = await ask('model.save', { settings: settingsFor(server.env.WD_BASE_URL!), secret: { apiKey: KEY } })
   expect(saved).toMatchObject({ hasSecret: true, secretsKeptIn: 'memory' })
   await desktop.end('SIGKILL')
-  expect(filesHoldingKey(desktop.folder)).toEqual([])
+  expect(leaks({ KEY }, filesIn(desktop.folder))).toEqual([])
   expect(await askThrough(await desktop.launch(noKeyring))('model.get', {})).toMatchObject({ hasSecret: false })
 })

@@ -5,6 +5,7 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { setTimeout as sleep } from 'node:timers/promises'
 import tls from 'node:tls'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import type { FormValues } from '../../schemas/types.generated.ts'
@@ -70,7 +71,9 @@ export async function mailbox(): Promise<PlantedAccount> {
         .on('line', (line) => socket.write(`${line.split(' ')[0]} NO ${line} ${echo}\r\n`))
         .on('error', () => {})
     })
-    await once(server.listen(Number(values.imapPort), '127.0.0.1'), 'listening')
+    // Dovecot's children may hold the port a moment longer.
+    const listening = () => once(server.listen(Number(values.imapPort), '127.0.0.1'), 'listening')
+    while (!(await listening().catch(() => null))) await sleep(50)
     return () => (server.close(), servers.startImap())
   }
   return {

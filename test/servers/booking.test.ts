@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { systemClock } from '../../src/main/domain/time.ts'
 import { entriesOf, testApp } from '../support/app.ts'
@@ -61,13 +59,6 @@ describe('the whole booking', () => {
     ])
     expect([world.mail.smtp.accepted.length, world.calendar.proxy.writes.length]).toEqual([4, 1])
     expect((await world.mail.list(ME)).flatMap(({ flags }) => flags)).not.toContain('\\Seen')
-
-    const kept = readdirSync(t.folder)
-      .filter((name) => name.includes('.db'))
-      .map((name) => readFileSync(join(t.folder, name), 'latin1'))
-    const everything = JSON.stringify([kept, world.model.calls.map(({ raw }) => raw)])
-    for (const secret of [world.env.WD_MAIL_PASSWORD, world.env.WD_CALENDAR_PASSWORD])
-      expect(everything).not.toContain(secret)
   })
 
   it('does not complete on a confirmation at a higher price', async () => {
