@@ -119,7 +119,7 @@ function clone(db: Database, { entries, tables }: Template, at: number, isRare: 
 }
 
 /** The jobs are spread over the five years before a `TestClock` starts, and the last twenty await a decision. */
-async function buildHistoryFolder(folder: string, jobs: number): Promise<void> {
+export async function buildHistoryFolder(folder: string, jobs: number): Promise<void> {
   const source = join(folder, 'templates')
   const jobIds = await runTemplates(source)
   const real = new Database(join(source, 'who-decides.db'))

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { readStatements } from '../../src/main/connections/documents/statement/entries.ts'
+import { readStatements } from '../../src/main/connections/documents/statement/statements.ts'
 import { anyCase, check, csvLine, jumble, moments, orRefused, REFUSED, wallIn, written } from './property.ts'
 
 const entries = fc.array(
