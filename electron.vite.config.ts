@@ -16,6 +16,7 @@ export default defineConfig({
           desktop: 'src/main/desktop/main.ts',
           cli: 'src/main/cli/main.ts',
           'chunks/worker': 'src/main/connections/background/worker.ts',
+          'chunks/upkeep-worker': 'src/main/store/upkeep-worker.ts',
         },
         onwarn(warning, warn) {
           // Inside a `try`, unpdf looks for the fonts of a package that is not installed, and does without.

@@ -1,4 +1,5 @@
 // The longest that the main thread stands still while it parses, exports or verifies. It needs Dovecot.
+import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import type { JsonObject } from '../../schemas/types.generated.ts'
 import { inBackground } from '../../src/main/connections/background/index.ts'
@@ -65,6 +66,16 @@ async function jobsAndRecord(measure: Measure, setting: Setting): Promise<void> 
     await measure('Verify: 1,000 jobs', () => ask('audit.verify', {}))
     for (const format of ['json', 'csv'] as const)
       await measure(`Export: 1,000 jobs as ${format}`, () => ask('audit.export', { format, path: newFile() }))
+  })
+  // Small enough to be rebuilt at an erasure, and a copy, since the kept history must stay as it is.
+  const copy = setting.newFolder()
+  cpSync((await historyOf(750, setting)).folder, copy, { recursive: true })
+  await withApp(copy, async (ask) => {
+    const { jobs } = await ask('jobs.list', { group: 'done' })
+    await measure('Erase: one of 750 jobs', () => ask('jobs.erase', { jobId: jobs.pop()!.id }))
+    const path = join(setting.newFolder(), 'backup')
+    await ask('backup.create', { path })
+    await measure('Restore: 750 jobs', () => ask('backup.restore', { path }))
   })
 }
 

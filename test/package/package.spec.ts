@@ -11,13 +11,17 @@ import { ledgerIn } from '../support/folder.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { test } from './packaged-app.ts'
 
-test('the package does the practice job, outside the checkout', async ({ launch, folder }) => {
+test('the package does the practice job and erases it, outside the checkout', async ({ launch, folder }) => {
   const { page, quit } = await launch()
   await button(page, 'Try the practice job').click()
   await button(page, 'Start the job').click()
   await book(page).click()
   await expect(region(page, 'Report')).toContainText('Done and read back', { timeout: 30_000 })
   expect(ledgerIn(folder)).toMatchObject([{ provider: 'Juniper Lane Garage' }])
+  // Erasing loads SQLite on another thread, from inside the archive.
+  const erased = await page.evaluate(`whoDecides.call('jobs.list', { group: 'done' })
+    .then(({ value }) => whoDecides.call('jobs.erase', { jobId: value.jobs[0].id }))`)
+  expect(erased).toMatchObject({ ok: true, value: { job: { erased: true } } })
   expect(await quit()).toBe(0)
 })
 

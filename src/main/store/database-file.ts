@@ -104,10 +104,9 @@ export const COMMITS = {
 
 export type Commit = keyof typeof COMMITS
 
-function openLive(file: string): Sqlite.Database {
-  if (existsSync(file)) inspect(file)
-  makeOwnerOnly(file)
-  const db = new Sqlite(file)
+/** To a database that has been checked. */
+export function connect(file: string): Sqlite.Database {
+  const db = new Sqlite(file, { fileMustExist: true })
   db.pragma('journal_mode = WAL')
   db.exec(COMMITS.flushed)
   // On macOS a plain fsync leaves the data in the drive's cache.
@@ -115,6 +114,13 @@ function openLive(file: string): Sqlite.Database {
   db.pragma('foreign_keys = ON')
   // What is deleted, such as an old secret, is overwritten too.
   db.pragma('secure_delete = ON')
+  return db
+}
+
+function openLive(file: string): Sqlite.Database {
+  if (existsSync(file)) inspect(file)
+  makeOwnerOnly(file)
+  const db = connect(file)
   try {
     migrate(db)
   } catch (error) {

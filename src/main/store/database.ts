@@ -3,7 +3,7 @@ import type Sqlite from 'better-sqlite3'
 import { restoring } from '../domain/refusal.ts'
 import { type Commit, COMMITS, OPEN, storageError } from './database-file.ts'
 import { Memory } from './memory.ts'
-import { MIGRATIONS } from './migrations/index.ts'
+import { upkeep } from './upkeep.ts'
 
 const PAGES_AT_ONCE = 256
 const REPORT_EVERY = 100
@@ -201,10 +201,11 @@ export class Database {
       })
   }
 
+  /** The copy is sure to be flushed only once the head has been signed. */
   async replaceWith(other: Database, progress: (done: number, total: number) => void): Promise<void> {
     await other.copyTo(this.file, progress)
-    // The copy commits without a flush. Any commit of this connection flushes all that came before it.
-    this.#guard(() => this.#db.pragma(`user_version = ${MIGRATIONS.length}`))
+    // If this fails, a later commit moves the whole copy out of the journal, on this thread.
+    await upkeep(this.file, 'PRAGMA wal_checkpoint').catch(() => {})
   }
 
   /** Moves the write-ahead log into the database and empties it. False, at once, if a reader still needs it. */

@@ -5,8 +5,9 @@ import { SECOND } from '../domain/time.ts'
 import type { Database } from './database.ts'
 import type { JobChange } from './job-change.ts'
 import type { JobRow } from './jobs.ts'
+import { upkeep } from './upkeep.ts'
 
-/** Rebuilding holds up everything else, for a few tenths of a second at this size. */
+/** Rebuilding holds up every write, for a few tenths of a second at this size. */
 const REBUILD_UP_TO = 16 * 2 ** 20
 const WAIT_FOR_READERS = 30 * SECOND
 
@@ -31,7 +32,7 @@ export function eraseJob(db: Database, change: JobChange, job: JobRow, by: Actor
 /** Deleted rows are overwritten in their pages, but the write-ahead log still has those pages as they were. */
 export async function scrub(db: Database, signal: AbortSignal): Promise<void> {
   // A row that once moved between pages can leave a copy in the unused part of the page that it left.
-  if (db.bytes <= REBUILD_UP_TO) db.run('VACUUM')
+  if (db.bytes <= REBUILD_UP_TO) await upkeep(db.file, 'VACUUM')
   const giveUpAt = performance.now() + WAIT_FOR_READERS
   while (!db.emptyJournal()) {
     if (signal.aborted || performance.now() > giveUpAt)
