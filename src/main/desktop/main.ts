@@ -19,6 +19,8 @@ import { MainWindow } from './window.ts'
 
 /** Long enough for a command in a terminal to finish with the data folder. */
 const OWN_WITHIN = 3 * SECOND
+/** For the inbox to be drawn, before the waiting jobs are read and their mailboxes opened. */
+const HEAD_START = SECOND
 
 function startDesktop(api: App): void {
   // The window, the notifications and the tray share one sign-in, which outlasts the window.
@@ -69,7 +71,7 @@ async function main(): Promise<void> {
   runUntilQuit(() => commandLine.then((stop) => stop()).finally(() => api.close()))
   startDesktop(api)
 
-  api.start()
+  api.start(HEAD_START)
   // Timers stand still while the machine sleeps.
   powerMonitor.on('resume', () => api.start())
 }
