@@ -36,9 +36,10 @@ function pageOf<Item>(items: Item[], page = 1): { items: Item[]; more: JsonObjec
 function finding(
   { events, calendars, unread, destinations }: Agenda,
   span: Span,
-  { packet }: ReadContext,
+  context: ReadContext,
   parts: Pick<Finding, 'summary' | 'passages' | 'shown'>,
 ): Finding {
+  const { packet } = context
   const reasons = unread
     .toSorted((one, other) => Number(other.mayBeBusy) - Number(one.mayBeBusy))
     .map(({ reason }) => reason)
@@ -46,6 +47,7 @@ function finding(
   if (reasons.length > MOST_PROBLEMS) warnings.push(`Could not check ${reasons.length - MOST_PROBLEMS} more.`)
   const diary = diaryPassage(`Looked at the calendar ${daysInWords(span, packet.zone)}.`, {
     ...span,
+    reach: reachOf(context),
     busy: events.filter(({ busy }) => busy),
     unchecked: unread.filter(({ mayBeBusy }) => mayBeBusy).map(({ reason }) => reason),
   })

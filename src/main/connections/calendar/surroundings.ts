@@ -10,8 +10,9 @@ import { timeOn } from './local-time.ts'
 export type Surroundings = Neighbours & { reach: Reach }
 
 /** The event that the action is about, which does not clash with itself. A feed may show a copy of it. */
-type Subject = Pick<Listed, 'uid' | 'recurrence'> | null
+type Subject = Pick<Listed, 'uid' | 'recurrence'> | { uid: string; recurrence: typeof EVERY_DATE } | null
 
+export const EVERY_DATE = Symbol()
 export const CLASH_INTENDED = { type: 'boolean', description: 'Meant to overlap a busy event.' }
 
 export function agendaAround(
@@ -29,7 +30,8 @@ export function agendaAround(
 
 export function surroundingsIn({ events, unread }: Agenda, slot: Slot, subject: Subject, reach: Reach): Surroundings {
   const others = events.filter(
-    ({ uid, recurrence, busy }) => busy && !(uid === subject?.uid && recurrence === subject.recurrence),
+    ({ uid, recurrence, busy }) =>
+      busy && !(uid === subject?.uid && [EVERY_DATE, recurrence].includes(subject.recurrence)),
   )
   const unchecked = unread.filter(({ mayBeBusy }) => mayBeBusy).map(({ reason }) => reason)
   return { reach, ...neighboursOf(slot, others, unchecked, reach.zone) }

@@ -2,6 +2,7 @@
 import type { Evidence, Passage, Zone } from '../../../../schemas/types.generated.ts'
 import { wallClock } from '../../../../schemas/values.ts'
 import { clip } from '../../domain/text.ts'
+import type { Reach } from '../calendar/agenda.ts'
 import type { Slot, Span } from './event.ts'
 import { type Busy, type Neighbours, neighboursOf } from './neighbours.ts'
 
@@ -9,10 +10,10 @@ const PASSAGE_ID = 'days_read'
 const MOST_KEPT = 300
 
 type Entry = Busy & { uid: string }
-type Diary = Span & { busy: Entry[]; unchecked: string[] }
+type Diary = Span & { busy: Entry[]; unchecked: string[]; reach: Reach }
 
 /** `busy` is in order of start, and whole: a filter or a page of the read would hide a clash. */
-export function diaryPassage(text: string, { start, end, busy, unchecked }: Diary): Passage {
+export function diaryPassage(text: string, { start, end, busy, unchecked, reach }: Diary): Passage {
   const diary: Diary = {
     start,
     end: Math.min(end, busy[MOST_KEPT]?.start ?? end),
@@ -24,13 +25,19 @@ export function diaryPassage(text: string, { start, end, busy, unchecked }: Diar
       end: event.end,
       allDay: event.allDay,
     })),
-    unchecked: unchecked.slice(0, 2),
+    unchecked: unchecked.slice(0, MOST_KEPT),
+    reach,
   }
   return { id: PASSAGE_ID, text, data: diary }
 }
 
 /** By the newest read that covers the slot, or null if none does. The event `uid` does not clash with its own copy. */
-export function neighboursIn(evidence: Evidence[], slot: Slot, uid: string, zone: Zone): Neighbours | null {
+export function neighboursIn(
+  evidence: Evidence[],
+  slot: Slot,
+  uid: string,
+  zone: Zone,
+): (Neighbours & { reach: Reach }) | null {
   const diary = evidence
     .flatMap(({ passages }) => passages.flatMap(({ id, data }) => (id === PASSAGE_ID && data ? [data as Diary] : [])))
     .findLast(({ start, end }) => start <= slot.start && slot.start < end && slot.end <= end)
@@ -39,5 +46,5 @@ export function neighboursIn(evidence: Evidence[], slot: Slot, uid: string, zone
   const lastDay = ({ start, end }: Span): string => wallClock(Math.max(start, end - 1), zone).date
   const [first, last] = [firstDay(slot), lastDay(slot)]
   const sameDays = diary.busy.filter((event) => event.uid !== uid && firstDay(event) <= last && lastDay(event) >= first)
-  return neighboursOf(slot, sameDays, diary.unchecked, zone)
+  return { reach: diary.reach, ...neighboursOf(slot, sameDays, diary.unchecked, zone) }
 }

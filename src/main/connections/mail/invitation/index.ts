@@ -1,8 +1,10 @@
 import type { ZonedTime } from '../../../../../schemas/types.generated.ts'
-import type { ActionKind, PrepareContext } from '../../../domain/connection.ts'
+import type { ActionCall, ActionKind, PrepareContext } from '../../../domain/connection.ts'
 import { refuse } from '../../../domain/refusal.ts'
 import { clip } from '../../../domain/text.ts'
+import { EVERY_DATE, newClash, type Surroundings } from '../../calendar/surroundings.ts'
 import { neighboursIn } from '../../icalendar/diary.ts'
+import type { Slot } from '../../icalendar/event.ts'
 import { neighbourFields, type Neighbours, neighbourWarnings } from '../../icalendar/neighbours.ts'
 import type { Mailbox } from '../mailbox.ts'
 import type { Mail } from '../message.ts'
@@ -28,7 +30,7 @@ type Answer = Pick<Outgoing, keyof Outgoing> & {
   event: Pick<Invited, 'summary' | 'location' | 'when'>
   starts?: ZonedTime
   /** Absent if the job has not read that day of the calendar. */
-  around?: Neighbours
+  around?: Surroundings & { slot: Slot }
 }
 
 const EDITABLE = {
@@ -68,6 +70,13 @@ function doubtsAbout(event: Invited, sender: string, own: string): string[] {
 function calendarWarnings(around: Neighbours | null, answer: Input['answer']): string[] {
   if (answer === 'decline') return []
   return around ? neighbourWarnings(around) : ['Its time was not checked against your calendar.']
+}
+
+/** Only in the calendars that the card's own clashes came from. A file can't have changed. */
+async function clashSince(call: ActionCall<Answer>): Promise<string | null> {
+  const { around, answer, invitation } = call.payload
+  if (answer === 'decline' || !around?.reach.accountIds.length) return null
+  return newClash(around, around.slot, { uid: invitation.uid, recurrence: EVERY_DATE }, call)
 }
 
 export function answerInvitation(mailbox: Mailbox): ActionKind<Input, Answer> {
@@ -122,7 +131,7 @@ export function answerInvitation(mailbox: Mailbox): ActionKind<Input, Answer> {
           invitation,
           event: { summary, location, when },
           ...(takesTime && { starts }),
-          ...(around && { around }),
+          ...(around && { around: { ...around, slot } }),
         },
         facts: [{ text: `The invitation from ${mail.from.address} is for ${when}`, source }],
         warnings: [
@@ -160,7 +169,9 @@ export function answerInvitation(mailbox: Mailbox): ActionKind<Input, Answer> {
     },
 
     recheck: async (call) =>
-      (await obstacleToSending(mailbox, call)) ?? updateTo(mailbox, accessFor(call), call.payload.invitation),
+      (await obstacleToSending(mailbox, call)) ??
+      (await updateTo(mailbox, accessFor(call), call.payload.invitation)) ??
+      clashSince(call),
     execute: (call) => deliver(mailbox, call),
     readBack: (call, reported) => readBackDelivery(mailbox, call, reported),
   }
