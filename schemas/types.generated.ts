@@ -604,6 +604,7 @@ export interface FrozenAction {
   }[]
   expects?: Expectation
   cost?: Money
+  deal?: Deal
   warnings: string[]
 }
 /** Drawn by code from the payload. */
@@ -630,6 +631,11 @@ export interface Expectation {
   inThread: boolean
   price?: Money
   time?: ZonedTime
+}
+/** Whether an action accepts its price or pays it, and the other party's domain. */
+export interface Deal {
+  step: 'accepts' | 'pays'
+  with: string
 }
 /** All that the person is shown. An approval covers the digest of this record. */
 export interface DecisionRequest {

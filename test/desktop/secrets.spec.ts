@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { type ElectronApplication, expect } from '@playwright/test'
 import { PLANTED } from '../secrets/planted.ts'
 import { filesIn } from '../secrets/search.ts'
-import { FORMATS, lookAtEverything, personAsking, startWorld, usePasscode } from '../secrets/world.ts'
+import { FORMATS, lookAtEverything, personAsking, startWorld, tryPasscode } from '../secrets/world.ts'
 import { askThrough, test } from './desktop.ts'
 
 /** Answers the dialogs too. It returns a function that gives all that was noted. */
@@ -60,11 +60,11 @@ for (const [signIn, kinds] of [
       await desktop.end('quit')
 
       const { page, ask, noted } = await launch()
-      await world.useAll(personAsking(ask), ids)
+      await world.workWithAll(personAsking(ask), ids)
       await lookAtEverything(ask, world)
       for (const format of FORMATS) await ask('audit.export', { format })
       await ask('backup.create', {})
-      await usePasscode(ask)
+      await tryPasscode(ask)
       // One is typed, since Chromium could keep what a form held.
       await ask('lock.signOut', {})
       await page.reload()

@@ -18,7 +18,11 @@ it('hands over the link and the facts, and expects the confirmation outside any 
   expect(warnings).toEqual([])
   expect(facts.map(({ source }) => source.passageId)).toEqual(['m1', 'm1', 'm1'])
   expect(expects).toEqual({ from: ['@garage.example'], inThread: false, price: dollars(139), time })
-  expect(toPerson.terms(payload)).toEqual({ cost: dollars(139), starts: time })
+  expect(toPerson.terms(payload)).toEqual({
+    cost: dollars(139),
+    deal: { step: 'pays', with: 'garage.example' },
+    starts: time,
+  })
   expect(toPerson.describe(payload).fields).toContainEqual({ label: 'Link', value: link, link: true })
   const call = { ...contextOf([]), payload, key: 'act_1' }
   expect(await toPerson.readBack(call, null)).toMatchObject({ status: 'found', proof: 'handed_off', comparison: [{}] })

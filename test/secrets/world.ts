@@ -73,7 +73,7 @@ export async function startWorld(signIn: keyof typeof MODELS, kinds: (keyof type
     ...accounts.map(({ trust }) => trust),
   )
 
-  async function useAccount(person: Person, account: PlantedAccount, id: string) {
+  async function workWith(person: Person, account: PlantedAccount, id: string) {
     const { connection, read, action, finds } = account
     const run = (...turns: Turn[]) => {
       model.script = turns
@@ -128,8 +128,8 @@ export async function startWorld(signIn: keyof typeof MODELS, kinds: (keyof type
     },
 
     /** It leaves the model and the Decider repeating their secrets. */
-    async useAll(person: Person, ids: string[]) {
-      for (const [index, account] of accounts.entries()) await useAccount(person, account, ids[index]!)
+    async workWithAll(person: Person, ids: string[]) {
+      for (const [index, account] of accounts.entries()) await workWith(person, account, ids[index]!)
       decider.fault = 500
       for (const value of Object.values(secret)) {
         model.script = [{ badRequest: echoOf(value) }]
@@ -169,7 +169,7 @@ export async function lookAtEverything(ask: Ask, { trial }: World) {
   for (const method of [...plain, 'audit.verify', 'diagnostics.copy'] as const) await ask(method, {})
 }
 
-export async function usePasscode(ask: Ask) {
+export async function tryPasscode(ask: Ask) {
   const { passcode } = PLANTED
   await ask('lock.setPasscode', { passcode })
   await assert.rejects(ask('lock.setPasscode', { current: `${passcode}x`, passcode: null }), { code: 'wrong_passcode' })

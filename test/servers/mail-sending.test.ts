@@ -149,6 +149,7 @@ describe('proposing', () => {
       recipients: [GARAGE, OTHER],
       answered: [GARAGE],
       cost: dollars(139),
+      deal: { step: 'accepts', with: GARAGE.split('@')[1] },
       starts: time,
     })
     expect(facts.map(({ source }) => source.passageId)).toEqual([id, id])

@@ -8,7 +8,7 @@ import { systemClock } from '../../src/main/domain/time.ts'
 import { testConsole } from '../console/browser.ts'
 import { PLANTED } from '../secrets/planted.ts'
 import { filesIn } from '../secrets/search.ts'
-import { FORMATS, lookAtEverything, personAsking, save, startWorld, usePasscode, type World } from '../secrets/world.ts'
+import { FORMATS, lookAtEverything, personAsking, save, startWorld, tryPasscode, type World } from '../secrets/world.ts'
 import { approval, commandLine } from '../support/cli.ts'
 import { tempFolder } from '../support/folder.ts'
 
@@ -16,7 +16,7 @@ const SLOW = { timeout: 600_000 }
 
 async function worldFor(...what: Parameters<typeof startWorld>) {
   const world = await startWorld(...what)
-  onTestFinished(async () => void (await world.stop()))
+  onTestFinished(world.stop)
   return world
 }
 
@@ -51,10 +51,10 @@ it.each([
     replies.push(reply)
     return reply
   })
-  await world.useAll(personAsking(ask), earlier ?? (await world.saveAll(ask)))
+  await world.workWithAll(personAsking(ask), earlier ?? (await world.saveAll(ask)))
   await lookAtEverything(ask, world)
   const [taken, terminal] = [tempFolder(), t.app.through('cli')]
-  await usePasscode(terminal)
+  await tryPasscode(terminal)
   for (const format of FORMATS) await terminal('audit.export', { format, path: join(taken, format) })
   await terminal('backup.create', { path: join(taken, 'backup') })
 
@@ -80,7 +80,7 @@ it('the command line keeps secret what it has from its environment', SLOW, async
   }
   const json = async (...args: string[]) => JSON.parse((await run([...args, '--json'])).out)
   const packet = join(taken, 'packet.json')
-  await world.useAll(
+  await world.workWithAll(
     {
       run: (draft) => (writeFileSync(packet, JSON.stringify(draft)), json('run', packet)),
       approve: (view) => json(...approval(view)),

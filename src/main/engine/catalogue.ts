@@ -4,6 +4,7 @@ import { limitProblem, limitsInWords } from '../domain/authority.ts'
 import type { ActionKind, Connection, Post, Terms } from '../domain/connection.ts'
 import { type History, mayHaveHappened } from '../domain/history.ts'
 import { Refusal } from '../domain/refusal.ts'
+import { countedOnce } from '../domain/spending.ts'
 
 function named<Item>(items: Map<string, Item>, what: string, name: string): Item {
   const item = items.get(name)
@@ -62,11 +63,14 @@ export class Catalogue {
       if (oncePerJob && [...effects, ...actions].filter((action) => action.kind === kind).length > 1)
         return `This job may ${label} only once.`
     }
-    const spent = history
+    const done = history
       .standing(actions)
       .filter(mayHaveHappened)
-      .flatMap(({ action }) => this.terms(action).cost ?? [])
-    const terms = actions.map((action) => this.terms(action))
+      .map(({ action }) => this.terms(action))
+    const proposed = actions.map((action) => this.terms(action))
+    const counted = new Set(countedOnce([...done, ...proposed]))
+    const spent = done.flatMap((each) => (counted.has(each) && each.cost) || [])
+    const terms = proposed.map((each) => (counted.has(each) ? each : { ...each, cost: undefined }))
     return limitProblem(packet, terms, spent, now)
   }
 

@@ -5,6 +5,7 @@ import type { ProposedOption, StopCall } from '../domain/agent.ts'
 import { digestOf } from '../domain/digest.ts'
 import { type History, identityOf } from '../domain/history.ts'
 import { Refusal } from '../domain/refusal.ts'
+import type { DealTerms } from '../domain/spending.ts'
 import { clip } from '../domain/text.ts'
 import { inputProblem } from '../domain/validation.ts'
 import type { Parts } from './parts.ts'
@@ -34,7 +35,7 @@ async function freeze(
     (context) => kind.prepare(input, { ...context, byAgent, findFile: (id) => findFile(parts, history, id, signal) }),
   )
   // On the record, so that the history can add up what was committed without the connection's code.
-  const { cost } = kind.terms(payload)
+  const { cost, deal }: DealTerms = kind.terms(payload)
   return {
     key: parts.newId('act'),
     kind: name,
@@ -45,6 +46,7 @@ async function freeze(
     warnings: warnings.slice(0, 50).map((warning) => clip(warning, 1000)),
     ...(expects && { expects }),
     ...(cost && { cost }),
+    ...(deal && { deal }),
   }
 }
 

@@ -5,6 +5,7 @@ import { type ActionFate, History, mayHaveHappened } from '../domain/history.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { searchableText } from '../domain/search-text.ts'
 import { wordsIn } from '../domain/search-words.ts'
+import { countedOnce } from '../domain/spending.ts'
 import type { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
 
@@ -71,13 +72,14 @@ export function factsOf(log: AuditLog, job: Origin, through: number): Facts {
   const report = thisGo.entries.findLast((entry) => entry.kind === 'report')
   const actions = new Map(effectsOf(history).map(({ action }) => [action.key, action]))
 
+  const counted = new Map(countedOnce([...actions.values()]).map(({ key, cost }) => [key, cost]))
   let committed = null as T.Money | null
   const figures: Figure[] = report ? [[`outcome ${report.body.outcome}`, Date.parse(report.at), report.seq, 1]] : []
   const withdrawn = new Set(history.all('withdrawal').map(({ decisionId }) => decisionId))
   for (const entry of entries) {
     if (entry.kind === 'decision' && !withdrawn.has(entry.body.id))
       figures.push([`decision ${entry.body.response.verb}`, Date.parse(entry.at), entry.seq, 1])
-    const cost = entry.kind === 'attempt' && actions.get(entry.body.actionKey)?.cost
+    const cost = entry.kind === 'attempt' && counted.get(entry.body.actionKey)
     if (!cost) continue
     figures.push([`committed ${cost.currency}`, Date.parse(entry.at), entry.seq, cost.minor])
     committed = { ...cost, minor: cost.minor + (committed?.currency === cost.currency ? committed.minor : 0) }

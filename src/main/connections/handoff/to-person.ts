@@ -12,13 +12,20 @@ import {
   TIME_SPELLING,
 } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
+import { type DealTerms, domainOf } from '../../domain/spending.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { phishingWarning } from '../links.ts'
 import { addressesOnPages } from '../web/pages.ts'
 import { checkedLink, checkedPhone, holdsLink, holdsPhone } from './contact.ts'
 
 type Input = { what: string; link?: string; phone?: string; price?: string; time?: string; confirmation_from?: string }
-type Handoff = Offered['values'] & { what: string; link?: string; phone?: string; confirmationFrom?: string }
+type Handoff = Offered['values'] & {
+  what: string
+  link?: string
+  phone?: string
+  confirmationFrom?: string
+  payee?: string
+}
 
 const SENDER = /^[\w.+'=-]{0,64}@[a-z\d-]+(?:\.[a-z\d-]+)+$/
 const SOURCES = 'what was read or what the person wrote'
@@ -70,6 +77,13 @@ function contactIn(
   return { facts, warnings }
 }
 
+/** The domain of whoever mailed the link or the number, or else the link's own. */
+function payeeIn({ link, phone }: Input, holders: Source[]): string | undefined {
+  const holds = ({ whole }: Source): boolean => (link ? holdsLink(whole, link) : holdsPhone(whole, phone ?? ''))
+  const from = holders.find((each) => each.letter?.from && !each.letter.looksForged && holds(each))?.letter?.from
+  return from ? domainOf(from) : link && checkedLink(link).hostname
+}
+
 export const toPerson: ActionKind<Input, Handoff> = {
   kind: 'handoff.to_person',
   label: 'hand you a step that needs a website, a call or a payment',
@@ -105,12 +119,14 @@ export const toPerson: ActionKind<Input, Handoff> = {
     const ungrounded = context.byAgent ? ungroundedValues(what, known, currency) : []
     if (context.byAgent && from && !known().some((text) => text.toLowerCase().includes(from.replace(/^@/, ''))))
       ungrounded.push(from)
+    const payee = values.price && payeeIn(input, holders)
     return {
       payload: {
         what,
         ...values,
         ...(link && { link: checkedLink(link).href }),
         ...(phone && { phone }),
+        ...(payee && { payee }),
         ...(from && { confirmationFrom: from }),
       },
       facts: [...facts, ...contact.facts].slice(0, 3),
@@ -123,7 +139,11 @@ export const toPerson: ActionKind<Input, Handoff> = {
     }
   },
 
-  terms: ({ price, time }) => ({ ...(price && { cost: price }), ...(time && { starts: time }) }),
+  terms: ({ price, time, payee }): DealTerms => ({
+    ...(price && { cost: price }),
+    ...(payee && { deal: { step: 'pays', with: payee } }),
+    ...(time && { starts: time }),
+  }),
 
   describe(payload) {
     const { what, link, phone, confirmationFrom } = payload

@@ -3,6 +3,7 @@ import type * as T from '../../../../schemas/types.generated.ts'
 import { minorDigits, wallClock } from '../../../../schemas/values.ts'
 import { FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../../schemas/wording.ts'
 import { mayHaveHappened } from '../../domain/history.ts'
+import { countedOnce } from '../../domain/spending.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import type { ExportedJob, Source } from './source.ts'
 
@@ -43,6 +44,7 @@ function rowsOf({ part, history }: ExportedJob, { zone }: Source): Row[] {
     Practice: part.practice ? 'yes' : 'no',
     'Time zone': zone,
   }
+  const committed = new Set(countedOnce(history.effects).map(({ key }) => key))
   const rows = history.rounds.flatMap(({ decision, fates }) =>
     fates.map((each): Row => {
       const { action, fate, receipt } = each
@@ -55,7 +57,7 @@ function rowsOf({ part, history }: ExportedJob, { zone }: Source): Row[] {
         Result: FATE_WORDS[fate],
         Proof: receipt?.proof ? PROOF_WORDS[receipt.proof] : '',
         ...(cost && { Price: amountOf(cost), Currency: cost.currency }),
-        ...(cost && mayHaveHappened(each) && { Committed: amountOf(cost) }),
+        ...(cost && mayHaveHappened(each) && committed.has(action.key) && { Committed: amountOf(cost) }),
         ...(fate !== 'left_out' && {
           Approved: time(decision.at),
           'Approved by': decision.by.who,

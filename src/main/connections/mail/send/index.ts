@@ -3,6 +3,7 @@ import { formatMoney, formatTime, wallClock } from '../../../../../schemas/value
 import type { ActionKind } from '../../../domain/connection.ts'
 import { offeredFields, PRICE_INPUT, TIME_INPUT, TIME_SPELLING } from '../../../domain/offered.ts'
 import { Refusal } from '../../../domain/refusal.ts'
+import { type DealTerms, domainOf } from '../../../domain/spending.ts'
 import { clip, count } from '../../../domain/text.ts'
 import type { Mailbox } from '../mailbox.ts'
 import { accessFor, accessOf } from '../settings.ts'
@@ -135,10 +136,13 @@ export function sendMail(mailbox: Mailbox): ActionKind<Input, Payload> {
       }
     },
 
-    terms: (mail) => ({
+    terms: (mail): DealTerms => ({
       recipients: recipientsOf(mail),
       answered: mail.answered,
-      ...(mail.accepts.price && { cost: mail.accepts.price }),
+      ...(mail.accepts.price && {
+        cost: mail.accepts.price,
+        deal: { step: 'accepts', with: domainOf(mail.answered[0] ?? '') },
+      }),
       ...(mail.accepts.time && { starts: mail.accepts.time }),
     }),
     describe,
