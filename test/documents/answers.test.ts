@@ -113,6 +113,15 @@ describe('a job that ends with an answer', () => {
   })
 })
 
+it('a draft speaks of a missing budget only if the job may propose something that costs money', async () => {
+  const { t } = await desk()
+  const notes = async (objective: string, readyMade?: string) =>
+    (await t.ask('jobs.draft', { objective, byRules: true, ...(readyMade && { readyMade }) })).notes
+  expect(await notes('Service my car')).toEqual([expect.stringContaining('no budget')])
+  expect(await notes('Service my car under $180')).toEqual([])
+  expect(await notes('Find what I pay for again and again', 'subscriptions')).toEqual([])
+})
+
 describe('a draft from free words', () => {
   async function drafted(t, objective: string) {
     const { packet } = await t.ask('jobs.draft', { objective })

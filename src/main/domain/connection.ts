@@ -152,6 +152,8 @@ export interface ActionKind<Input = T.JsonObject, Payload = T.JsonObject> {
   input: T.JsonObject
   /** Doing it twice in one job is never what the person asked for. */
   oncePerJob: boolean
+  /** Its terms can hold a cost, so a draft that has no budget says so. */
+  mayCost?: true
   /** For this many milliseconds after it began, a call that was cut off may still take effect. */
   landsWithin: number
   /** Where the person can see for themselves whether it happened. */

@@ -56,9 +56,7 @@ function readBudget(objective: string, words: string): Reading<Limits['spendUnde
   const [budget] = budgets
   if (budget === undefined || new Set(budgets.map(({ money }) => formatMoney(money))).size > 1) {
     const mentioned = amounts.length > 0 || /\p{Sc}|\b(?:budget|under|below|less than|max|up to|at most)\b/u.test(words)
-    return {
-      note: `${mentioned ? 'Your budget was not clear' : 'No budget was named'}. Nothing can be spent without one.`,
-    }
+    return mentioned ? { note: 'Your budget was not clear. Set it if it matters.' } : {}
   }
   if (budgets.some(({ strict }) => strict) || budget.money.minor === MAX_MINOR) return { limit: budget.money }
   const limit = { ...budget.money, minor: budget.money.minor + 1 }

@@ -161,6 +161,8 @@ export async function draftPacket(
   const { limits: read, notes } = draftLimits(objective, now, zone)
   const recipients = mailAddressesIn(objective)
   const limits = { ...start.limits, ...read, ...(recipients.length > 0 && { recipients }) }
+  if (!limits.spendUnder && start.actions.some((kind) => parts.catalogue.kind(kind).mayCost))
+    notes.push('It has no budget, so nothing can be spent.')
   const packet = withDefaults({ ...start, objective, zone, limits }, now)
   if (!model) return { packet, notes }
 

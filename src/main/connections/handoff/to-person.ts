@@ -88,6 +88,7 @@ export const toPerson: ActionKind<Input, Handoff> = {
   kind: 'handoff.to_person',
   label: 'hand you a step that needs a website, a call or a payment',
   oncePerJob: false,
+  mayCost: true,
   landsWithin: 0,
   whatToCheck: 'The app does nothing here. The step is yours to take.',
   input: {

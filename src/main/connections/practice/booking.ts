@@ -26,6 +26,7 @@ export function booking(ledger: Ledger): ActionKind<Input, Booking> {
     kind: 'practice.book',
     label: 'book a car service',
     oncePerJob: true,
+    mayCost: true,
     landsWithin: 0,
     whatToCheck:
       'Look for this booking in practice-ledger.jsonl, in the data folder. It stands for the garage’s diary.',

@@ -103,6 +103,7 @@ export function sendMail(mailbox: Mailbox): ActionKind<Input, Payload> {
     ...SENDING,
     kind: 'mail.send',
     label: 'send a mail or a reply',
+    mayCost: true,
     input: INPUT,
     editable: () => FORM,
 
