@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { serveCommandLine } from '../../src/main/api/local-socket.ts'
+import { serveCommandLine } from '../../src/main/api/local/socket.ts'
 import { newPasscode } from '../../src/main/cli/passcode-commands.ts'
 import { SecretInput } from '../../src/main/cli/secret-input.ts'
 import { entriesOf, testApp } from '../support/app.ts'

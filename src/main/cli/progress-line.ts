@@ -1,5 +1,5 @@
 import type { LongTask } from '../../../schemas/history-views.ts'
-import type { Progress } from '../api/local-wire.ts'
+import type { Progress } from '../api/local/wire.ts'
 
 const DOING: Record<LongTask, string> = {
   verify: 'Verifying',

@@ -1,7 +1,7 @@
 import type { Ask } from '../../../schemas/api.ts'
 import { App } from '../api/app.ts'
 import { dataFolder } from '../api/data-folder.ts'
-import { reachRunningApp, type RunningApp } from '../api/local-client.ts'
+import { reachRunningApp, type RunningApp } from '../api/local/client.ts'
 import { asking } from '../api/results.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { SECOND } from '../domain/time.ts'

@@ -1,4 +1,4 @@
-import { isToken, newToken } from '../api/local-token.ts'
+import { isToken, newToken } from '../api/local/token.ts'
 import { HOUR } from '../domain/time.ts'
 
 /** A terminal's output may be kept in a log, where a link that was never used must not stay good. */

@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { App } from '../api/app.ts'
 import type { Client } from '../api/client.ts'
-import { isToken, newToken } from '../api/local-token.ts'
+import { isToken, newToken } from '../api/local/token.ts'
 
 export const MOST_SIGN_INS = 32
 

@@ -1,7 +1,7 @@
 import { app, clipboard, Menu, powerMonitor } from 'electron'
 import { App } from '../api/app.ts'
 import { dataFolder } from '../api/data-folder.ts'
-import { serveCommandLine } from '../api/local-socket.ts'
+import { serveCommandLine } from '../api/local/socket.ts'
 import { SECOND } from '../domain/time.ts'
 import { startDesktopLog } from './crash-log.ts'
 import { systemDialogs } from './dialogs.ts'

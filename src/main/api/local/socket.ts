@@ -1,16 +1,16 @@
 // The running app's end of the command line's socket.
 import { once } from 'node:events'
 import { createServer, type Socket } from 'node:net'
-import type { Result } from '../../../schemas/api.ts'
-import type { LongTask } from '../../../schemas/history-views.ts'
-import { modelFromEnvironment } from '../domain/model-environment.ts'
-import { messageOf, Refusal } from '../domain/refusal.ts'
-import { SECOND } from '../domain/time.ts'
-import type { App } from './app.ts'
-import { type Address, claimAddress } from './local-address.ts'
-import { isToken } from './local-token.ts'
-import { CONSOLE_LINK, ENVIRONMENT_MODEL, type Message, receive, send } from './local-wire.ts'
-import { refused } from './results.ts'
+import type { Result } from '../../../../schemas/api.ts'
+import type { LongTask } from '../../../../schemas/history-views.ts'
+import { modelFromEnvironment } from '../../domain/model-environment.ts'
+import { messageOf, Refusal } from '../../domain/refusal.ts'
+import { SECOND } from '../../domain/time.ts'
+import type { App } from '../app.ts'
+import { type Address, claimAddress } from './address.ts'
+import { isToken } from './token.ts'
+import { CONSOLE_LINK, ENVIRONMENT_MODEL, type Message, receive, send } from './wire.ts'
+import { refused } from '../results.ts'
 
 const GREET_WITHIN = 10 * SECOND
 const MOST_CONNECTIONS = 256

@@ -1,7 +1,7 @@
 // The local socket carries one JSON object a line: first a token each way, then numbered calls and their results,
 // with the progress of a long call in between.
 import type { Socket } from 'node:net'
-import type { AppEvent } from '../../../schemas/api.ts'
+import type { AppEvent } from '../../../../schemas/api.ts'
 
 export type Message = Record<string, unknown>
 export type Progress = AppEvent & { type: 'progress' }

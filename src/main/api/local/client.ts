@@ -1,12 +1,12 @@
 // The command line's end of the socket.
 import { connect, type Socket } from 'node:net'
-import type { Result } from '../../../schemas/api.ts'
-import { Refusal } from '../domain/refusal.ts'
-import { SECOND } from '../domain/time.ts'
-import { readAddress } from './local-address.ts'
-import { isToken } from './local-token.ts'
-import { LARGEST_MESSAGE, type Progress, receive, send } from './local-wire.ts'
-import { refused } from './results.ts'
+import type { Result } from '../../../../schemas/api.ts'
+import { Refusal } from '../../domain/refusal.ts'
+import { SECOND } from '../../domain/time.ts'
+import { readAddress } from './address.ts'
+import { isToken } from './token.ts'
+import { LARGEST_MESSAGE, type Progress, receive, send } from './wire.ts'
+import { refused } from '../results.ts'
 
 const GREET_WITHIN = 3 * SECOND
 
