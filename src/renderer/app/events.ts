@@ -1,4 +1,5 @@
 import type { AppEvent } from '../../../schemas/api.ts'
+import type { Id } from '../../../schemas/types.generated.ts'
 import { subscribe } from '../data/bridge.ts'
 import { reloadLock } from '../data/lock.ts'
 import { keys, refresh } from '../data/queries.ts'
@@ -13,15 +14,30 @@ async function onAppChanged(): Promise<void> {
   for (const key of [keys.decider, keys.usage, ROUTINES]) refresh(key)
 }
 
+const FIRST_PAUSE_MS = 20
+const LONGEST_PAUSE_MS = 320
+/** Null when nothing has changed. Empty, it still means that the lists may have. */
+let changed: Set<Id> | null = null
+let isPausing = false
+
+/** A batch changes its job twice for each item, and drawing every change would slow it. So the pauses grow while it lasts. */
+function showChanges(pause: number): void {
+  isPausing = changed !== null
+  if (!changed) return
+  for (const key of [keys.lists, ROUTINES, keys.timeSaved, keys.usage, ...[...changed].map(keys.job)]) refresh(key)
+  changed = null
+  setTimeout(() => showChanges(Math.min(2 * pause, LONGEST_PAUSE_MS)), pause)
+}
+
+function onJobsChanged(jobIds: Id[]): void {
+  changed = new Set([...(changed ?? []), ...jobIds])
+  if (!isPausing) showChanges(FIRST_PAUSE_MS)
+}
+
 function onEvent(event: AppEvent): void {
   switch (event.type) {
     case 'jobs_changed':
-      refresh(keys.lists)
-      refresh(ROUTINES)
-      refresh(keys.timeSaved)
-      refresh(keys.usage)
-      for (const jobId of event.jobIds) refresh(keys.job(jobId))
-      return
+      return onJobsChanged(event.jobIds)
     case 'app_changed':
       return void onAppChanged()
     // Whatever shows a task's progress listens for itself.
