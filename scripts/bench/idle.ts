@@ -5,7 +5,6 @@ import { PRACTICE } from '../../test/support/packets.ts'
 import { EMPTY, INBOX, launch, prepareElectron, type Subject } from './electron.ts'
 import { amount, ratio, type Row, type Setting } from './figures.ts'
 import { seedWaiting } from './seeds.ts'
-import { inTurns, median } from './timing.ts'
 
 const RUN_A_JOB = `whoDecides.call('jobs.create', { packet: ${JSON.stringify(PRACTICE)} })
   .then(({ value }) => whoDecides.call('jobs.follow', { jobId: value.job.id }))`
@@ -54,20 +53,18 @@ async function atRest(subject: Subject, folder: string, seconds: { settle: numbe
 
 export async function idle({ isQuick, newFolder }: Setting): Promise<Row[]> {
   prepareElectron()
-  const [jobs, seconds] = isQuick ? [100, { settle: 5, watch: 3 }] : [1000, { settle: 10, watch: 10 }]
+  // V8 gives back what starting up took about half a minute after it, in both apps.
+  const [jobs, seconds] = isQuick ? [100, { settle: 5, watch: 3 }] : [1000, { settle: 30, watch: 15 }]
   const folder = await seedWaiting(newFolder(), jobs)
-  const rests = await inTurns(isQuick ? 1 : 2, [
-    () => atRest(EMPTY, newFolder(), seconds),
-    () => atRest(INBOX, folder, seconds),
-    () => atRest({ ...INBOX, script: RUN_A_JOB }, folder, seconds),
-  ])
-  const [empty, ours, used] = rests.map((each) => (name: keyof Rest) => median(each.map((rest) => rest[name])))
-  const wakeUps = `Main thread woken ${ours!('wakeUps')} times; the empty app's ${empty!('wakeUps')}`
+  const empty = await atRest(EMPTY, newFolder(), seconds)
+  const ours = await atRest(INBOX, folder, seconds)
+  const used = await atRest({ ...INBOX, script: RUN_A_JOB }, folder, seconds)
+  const wakeUps = `Main thread woken ${ours.wakeUps} times; the empty app's ${empty.wakeUps}`
   const figures: Row['figures'] = [
-    ratio(`Memory, with ${amount(jobs)} jobs waiting`, [ours!('megabytes'), empty!('megabytes')], 'MB', 1.25),
-    ratio('The same after a job has loaded the SDK', [used!('megabytes'), empty!('megabytes')], 'MB', 1.25),
-    { what: 'Timers set', value: Math.max(ours!('timers'), used!('timers')), unit: '', goal: 1 },
-    { what: `Timers fired in ${seconds.watch} s`, value: ours!('fired'), unit: '', goal: 0, detail: wakeUps },
+    ratio(`Memory, with ${amount(jobs)} jobs waiting`, [ours.megabytes, empty.megabytes], 'MB', 1.25),
+    ratio('The same after a job has loaded the SDK', [used.megabytes, empty.megabytes], 'MB', 1.25),
+    { what: 'Timers set', value: Math.max(ours.timers, used.timers), unit: '', goal: 1 },
+    { what: `Timers fired in ${seconds.watch} s`, value: ours.fired, unit: '', goal: 0, detail: wakeUps },
   ]
   return [{ title: 'Idle, with the window closed', figures }]
 }
