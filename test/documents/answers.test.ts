@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { answerLines } from '../../schemas/wording.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
+import { exported } from '../support/exporting.ts'
 import { corrections, desk, DONE, uploads } from './desk.ts'
 import { pdfOf, STATEMENT } from './samples.ts'
 
@@ -24,7 +25,10 @@ const answerOf = (view) => answerLines(view.report).join('\n')
 describe('a job that ends with an answer', () => {
   it('finds the subscriptions in two model calls, and reports the figures that code worked out', async () => {
     const files = { 'bank.csv': `${STATEMENT}2026-12-29,Kiosk,twelve,EUR\n` }
-    const { view, model } = await readyMade('subscriptions', files, [RECURRING, answer('Streamly went up to €15.99.')])
+    const { t, view, model } = await readyMade('subscriptions', files, [
+      RECURRING,
+      answer('Streamly went up to €15.99.'),
+    ])
     expect(JSON.stringify(model.calls[0]!.raw.tools)).toContain('bank.csv')
     expect([model.calls.length, view.report!.ending, view.closingWords]).toEqual([
       2,
@@ -37,6 +41,8 @@ describe('a job that ends with an answer', () => {
       '• Streamly 7001: €15.99 monthly; €191.88 a year; up from €12.99 on 4 Nov 2026; 4 times, last on 3 Dec 2026',
       '• Iron Gym: €30 monthly; seems to have stopped; only twice, last on 15 Oct 2026',
     ])
+    for (const format of ['csv', 'html'] as const)
+      expect((await exported(t, format)).text).toContain('Iron Gym: €30 monthly')
     expect(entriesOf(view, 'evidence')[0]!.passages[0]!.place).toBe('rows 2, 6, 9, 11')
   })
 

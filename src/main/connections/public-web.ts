@@ -5,7 +5,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import { request } from 'node:https'
 import { isIP } from 'node:net'
 import { connect, type TLSSocket } from 'node:tls'
-import { trustSystemAuthorities } from '../domain/certificates.ts'
+import { trustSystemAuthorities, withoutNodesAdvice } from '../domain/certificates.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip, oneLine } from '../domain/text.ts'
 import { SECOND } from '../domain/time.ts'
@@ -131,7 +131,9 @@ export async function fetchPublic(
   const signal = AbortSignal.any([given, AbortSignal.timeout(timeLimit)])
   const socket = await open(url, network, signal).catch((error: unknown) => {
     if (error instanceof Refusal) throw error
-    throw new Refusal('service_down', `${url.host} could not be reached: ${messageOf(error)}`, { cause: error })
+    throw new Refusal('service_down', `${url.host} could not be reached: ${withoutNodesAdvice(messageOf(error))}`, {
+      cause: error,
+    })
   })
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {

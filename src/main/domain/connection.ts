@@ -104,6 +104,8 @@ export interface Read<Input = T.JsonObject> {
 /** What an action commits the person to, which is what their limits are checked against. */
 export interface Terms {
   cost?: T.Money
+  /** It accepts a price or pays one, and the two count once. */
+  deal?: T.FrozenAction['deal']
   starts?: T.ZonedTime
   /** Who is told of it. */
   recipients?: string[]

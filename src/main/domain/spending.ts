@@ -1,10 +1,6 @@
 import type { FrozenAction } from '../../../schemas/types.generated.ts'
-import type { Terms } from './connection.ts'
 
 type Priced = Pick<FrozenAction, 'cost' | 'deal'>
-
-/** The terms of an action that accepts a price or pays one. */
-export type DealTerms = Terms & Priced
 
 export const domainOf = (address: string): string => address.slice(address.lastIndexOf('@') + 1).toLowerCase()
 

@@ -5,7 +5,6 @@ import type { ProposedOption, StopCall } from '../domain/agent.ts'
 import { digestOf } from '../domain/digest.ts'
 import { type History, identityOf } from '../domain/history.ts'
 import { Refusal } from '../domain/refusal.ts'
-import type { DealTerms } from '../domain/spending.ts'
 import { clip } from '../domain/text.ts'
 import { inputProblem } from '../domain/validation.ts'
 import type { Parts } from './parts.ts'
@@ -35,7 +34,7 @@ async function freeze(
     (context) => kind.prepare(input, { ...context, byAgent, findFile: (id) => findFile(parts, history, id, signal) }),
   )
   // On the record, so that the history can add up what was committed without the connection's code.
-  const { cost, deal }: DealTerms = kind.terms(payload)
+  const { cost, deal } = kind.terms(payload)
   return {
     key: parts.newId('act'),
     kind: name,

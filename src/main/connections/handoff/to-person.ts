@@ -12,7 +12,7 @@ import {
   TIME_SPELLING,
 } from '../../domain/offered.ts'
 import { Refusal } from '../../domain/refusal.ts'
-import { type DealTerms, domainOf } from '../../domain/spending.ts'
+import { domainOf } from '../../domain/spending.ts'
 import { clip, oneLine } from '../../domain/text.ts'
 import { phishingWarning } from '../links.ts'
 import { addressesOnPages } from '../web/pages.ts'
@@ -140,7 +140,7 @@ export const toPerson: ActionKind<Input, Handoff> = {
     }
   },
 
-  terms: ({ price, time, payee }): DealTerms => ({
+  terms: ({ price, time, payee }) => ({
     ...(price && { cost: price }),
     ...(payee && { deal: { step: 'pays', with: payee } }),
     ...(time && { starts: time }),

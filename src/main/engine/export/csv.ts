@@ -1,7 +1,7 @@
 // One row for each action of an approved option, and one for a job that has none.
 import type * as T from '../../../../schemas/types.generated.ts'
 import { minorDigits, wallClock } from '../../../../schemas/values.ts'
-import { FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../../schemas/wording.ts'
+import { answerLines, FATE_WORDS, PROOF_WORDS, STATE_WORDS } from '../../../../schemas/wording.ts'
 import { mayHaveHappened } from '../../domain/history.ts'
 import { countedOnce } from '../../domain/spending.ts'
 import { clip, oneLine } from '../../domain/text.ts'
@@ -70,7 +70,9 @@ function rowsOf({ part, history }: ExportedJob, { zone }: Source): Row[] {
       }
     }),
   )
-  return rows.length > 0 ? rows : [{ ...job, Note: part.headline }]
+  if (rows.length > 0) return rows
+  const report = history.last('report')
+  return [{ ...job, Details: report ? answerLines(report).join(' | ') : '', Note: part.headline }]
 }
 
 export async function* csv(source: Source): AsyncGenerator<string> {

@@ -65,7 +65,7 @@ CREATE TABLE search_figures (
   PRIMARY KEY (name, at, seq)
 ) STRICT, WITHOUT ROWID;
 
--- The person's time on each completed job that was not practice. It changes off the record, so triggers keep it.
+-- The person's time on each completed job that was not practice. It can change after the job has ended, so triggers keep it.
 CREATE TABLE credits (
   completed_at INTEGER NOT NULL,
   job_id TEXT NOT NULL UNIQUE,

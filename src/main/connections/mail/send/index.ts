@@ -3,7 +3,7 @@ import { formatMoney, formatTime, wallClock } from '../../../../../schemas/value
 import type { ActionKind } from '../../../domain/connection.ts'
 import { offeredFields, PRICE_INPUT, TIME_INPUT, TIME_SPELLING } from '../../../domain/offered.ts'
 import { Refusal } from '../../../domain/refusal.ts'
-import { type DealTerms, domainOf } from '../../../domain/spending.ts'
+import { domainOf } from '../../../domain/spending.ts'
 import { clip, count } from '../../../domain/text.ts'
 import type { Mailbox } from '../mailbox.ts'
 import { accessFor, accessOf } from '../settings.ts'
@@ -137,7 +137,7 @@ export function sendMail(mailbox: Mailbox): ActionKind<Input, Payload> {
       }
     },
 
-    terms: (mail): DealTerms => ({
+    terms: (mail) => ({
       recipients: recipientsOf(mail),
       answered: mail.answered,
       ...(mail.accepts.price && {
