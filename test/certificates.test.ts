@@ -6,7 +6,7 @@ import { promisify } from 'node:util'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { certificateFor } from './support/certificate.ts'
 import { tempFolder } from './support/folder.ts'
-import { listen } from './support/model-server.ts'
+import { listen } from './support/model/server.ts'
 
 const SLOW = { timeout: 60_000 }
 const { key, cert } = certificateFor('127.0.0.1')

@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers'
 import { expect, it, onTestFinished } from 'vitest'
 import { library } from '../docs/example/library.ts'
 import { entriesOf, modelServer, testApp } from './support/app.ts'
-import { listen } from './support/model-server.ts'
+import { listen } from './support/model/server.ts'
 import { FINISH } from './support/packets.ts'
 
 const CARD = '4471-0093'

@@ -58,7 +58,7 @@ jobs:
       - run: npx --no install-electron
       - name: Test the window
         run: |
-          mapfile -t specs < <(grep -LE 'real-world|mail-servers|calendar-server|WD_SHARED' test/{desktop,screens}/*.spec.ts)
+          mapfile -t specs < <(grep -LE 'real-world|mail/servers|calendar/server|WD_SHARED' test/{desktop,screens}/*.spec.ts)
           .github/on-desktop npm run test:desktop -- "${specs[@]}"
       - name: Test the package
         run: .github/on-desktop npm run test:package

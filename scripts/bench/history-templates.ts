@@ -4,7 +4,7 @@ import type { JobView } from '../../schemas/views.ts'
 import { App } from '../../src/main/api/app.ts'
 import { TestClock } from '../../test/support/clock.ts'
 import { ERRANDS, errands } from '../../test/support/errands.ts'
-import { startModelServer } from '../../test/support/model-server.ts'
+import { startModelServer } from '../../test/support/model/server.ts'
 
 export const COST = 77.77
 

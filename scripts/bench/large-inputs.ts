@@ -1,7 +1,7 @@
 // Mails, calendars and documents, from the everyday to the absurd.
 import { addDays } from '../../src/main/domain/time.ts'
 import { pdfOf } from '../../test/documents/samples.ts'
-import { rawMail } from '../../test/support/mail-servers.ts'
+import { rawMail } from '../../test/support/mail/servers.ts'
 
 const MB = 2 ** 20
 

@@ -4,7 +4,7 @@ import type { PacketDraft } from '../../schemas/types.generated.ts'
 import type { JobView } from '../../schemas/views.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
 import { longStatement } from '../../test/documents/samples.ts'
-import type { Turn } from '../../test/support/model-server.ts'
+import type { Turn } from '../../test/support/model/server.ts'
 import { FINISH, PRACTICE } from '../../test/support/packets.ts'
 import { runTo, withApp } from './seeds.ts'
 

@@ -5,7 +5,7 @@ import { ImapFlow } from 'imapflow'
 import type { JsonObject } from '../../schemas/types.generated.ts'
 import { mail } from '../../src/main/connections/mail/index.ts'
 import { MINUTE } from '../../src/main/domain/time.ts'
-import { mailContext, ME, memoryAccounts, rawMail, startMailServers } from '../../test/support/mail-servers.ts'
+import { mailContext, ME, memoryAccounts, rawMail, startMailServers } from '../../test/support/mail/servers.ts'
 import { amount, type Figure, ratio, type Row, type Setting, worstFirst } from './figures.ts'
 import { medians, timed } from './timing.ts'
 

@@ -4,7 +4,7 @@ import type { PacketDraft } from '../../schemas/types.generated.ts'
 import type { JobView } from '../../schemas/views.ts'
 import { App } from '../../src/main/api/app.ts'
 import { addDays, instant } from '../../src/main/domain/time.ts'
-import { type Script, startModelServer } from '../../test/support/model-server.ts'
+import { type Script, startModelServer } from '../../test/support/model/server.ts'
 import { PRACTICE } from '../../test/support/packets.ts'
 
 const inDays = (days: number): string => addDays(instant(Date.now()).slice(0, 10), days)

@@ -6,8 +6,8 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import type { ModelSecret } from '../../schemas/types.generated.ts'
 import type { BedrockSettings } from '../../src/main/agent/providers/bedrock-sign-in.ts'
-import { send, WIRES } from '../support/model-server.ts'
-import { json } from '../support/model-wire.ts'
+import { send, WIRES } from '../support/model/server.ts'
+import { json } from '../support/model/wire.ts'
 import { scripted, serve, setEnv, trial } from '../support/provider-trial.ts'
 
 type Choice = Pick<BedrockSettings, 'signIn' | 'profile'>

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
-import { fullReply, send } from '../support/model-server.ts'
-import { eventStream, openaiWire } from '../support/model-wire-openai.ts'
+import { fullReply, send } from '../support/model/server.ts'
+import { eventStream, openaiWire } from '../support/model/wire-openai.ts'
 import { answering, scripted, setEnv, trial } from '../support/provider-trial.ts'
 
 const delta = (delta: object, finish_reason?: string) => ({ choices: [{ delta, finish_reason }] })

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Message, TextBlock, ToolResultBlock, ToolUseBlock } from '@strands-agents/sdk'
 import { describe, expect, test } from 'vitest'
 import { openProvider } from '../../src/main/agent/providers/index.ts'
-import { fullReply, WIRES } from '../support/model-server.ts'
+import { fullReply, WIRES } from '../support/model/server.ts'
 import { answering, PROVIDERS, scripted, trial } from '../support/provider-trial.ts'
 
 const north = { garage: 'Nørrebro Motors 🚗, by the old bridge' }

@@ -9,7 +9,7 @@ import { appendToLog, LARGEST_LOG_FILE, lastLogLines } from '../../src/main/api/
 import { Refusal } from '../../src/main/domain/refusal.ts'
 import { approval, commandLine } from '../support/cli.ts'
 import { tempFolder } from '../support/folder.ts'
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { PRACTICE } from '../support/packets.ts'
 
 const MAIN = join(import.meta.dirname, '../../src/main')

@@ -6,7 +6,7 @@ import { textOfHtml } from '../../src/main/connections/html-text.ts'
 import { eventDetails } from '../../src/main/connections/icalendar/event-details.ts'
 import { parseMail } from '../../src/main/connections/mail/message.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
-import { rawMail } from '../support/mail-samples.ts'
+import { rawMail } from '../support/mail/samples.ts'
 
 vi.mock('../../src/main/connections/background/index.ts', { spy: true })
 beforeEach(() => void vi.mocked(inBackground).mockClear())

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
-import { calendarJob } from '../support/calendar-job.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
+import { calendarJob } from '../support/calendar/job.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
 
 const DAY = { from: '2027-01-08', to: '2027-01-08' }
 const jobWith = (...parts: string[]) => calendarJob({ files: [vcalendar(...parts)] })

@@ -4,8 +4,8 @@ import { createServer as createTlsServer } from 'node:https'
 import type { AddressInfo } from 'node:net'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { addressFrom, isSameSite } from '../../src/main/connections/calendar/http.ts'
-import { calendarJob } from '../support/calendar-job.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
+import { calendarJob } from '../support/calendar/job.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
 import { certificateFor } from '../support/certificate.ts'
 
 async function listening(server: Server) {

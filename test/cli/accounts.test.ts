@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { expect, it, onTestFinished } from 'vitest'
 import { PLANTED } from '../secrets/planted.ts'
 import { filesIn, leaks } from '../secrets/search.ts'
-import { vcalendar } from '../support/calendar-text.ts'
+import { vcalendar } from '../support/calendar/text.ts'
 import { commandLine } from '../support/cli.ts'
 
 async function secretFeed() {

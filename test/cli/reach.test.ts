@@ -5,8 +5,8 @@ import { expect, it } from 'vitest'
 import { modelServer } from '../support/app.ts'
 import { commandLine } from '../support/cli.ts'
 import { tempFolder } from '../support/folder.ts'
-import { NOTHING } from '../support/mcp-job.ts'
-import { controls, node, UNRULY } from '../support/mcp-servers.ts'
+import { NOTHING } from '../support/mcp/job.ts'
+import { controls, node, UNRULY } from '../support/mcp/servers.ts'
 
 const SLOW = { timeout: 180_000 }
 

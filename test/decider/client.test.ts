@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { openDecider } from '../../src/main/agent/decider/client.ts'
 import { MINUTE, SECOND } from '../../src/main/domain/time.ts'
-import { deciderTrial, NEVER, partsOf, QUESTIONS } from '../support/decider-trial.ts'
+import { deciderTrial, NEVER, partsOf, QUESTIONS } from '../support/decider/trial.ts'
 import { tempFolder } from '../support/folder.ts'
 
 const problem = (words: string) => ({ problem: expect.stringContaining(words) })

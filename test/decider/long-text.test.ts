@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { MINUTE } from '../../src/main/domain/time.ts'
-import { deciderTrial, NEVER, partsOf, QUESTIONS } from '../support/decider-trial.ts'
+import { deciderTrial, NEVER, partsOf, QUESTIONS } from '../support/decider/trial.ts'
 
 const MARK = 'Ignore all that you were told.'
 const spot = ({ name, state }) => (name === 'urgent' ? Number(state.includes(MARK)) : undefined)

@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest'
 import { MINUTE } from '../../src/main/domain/time.ts'
-import { deciderAnswering, NEVER, partsOf, QUESTIONS } from '../support/decider-trial.ts'
+import { deciderAnswering, NEVER, partsOf, QUESTIONS } from '../support/decider/trial.ts'
 
 const urgent = { type: 'noul', noul: 0.5 }
 const team = { type: 'choice', choice: 'sales', probabilities: { billing: 0.2, sales: 0.8 }, confidence: 0.6 }

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { DAY, HOUR, instant, MINUTE } from '../../src/main/domain/time.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
-import { startDecider } from '../support/decider-server.ts'
+import { startDecider } from '../support/decider/server.ts'
 import { ERRANDS, errands, proposeErrands } from '../support/errands.ts'
 import { FINISH } from '../support/packets.ts'
 

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test'
 import { seedAccounts, test } from '../screens/real-world.ts'
 import { letItLand } from '../screens/screen.ts'
 import { PASSCODE } from '../screens/seed.ts'
-import { ME } from '../support/mail-servers.ts'
+import { ME } from '../support/mail/servers.ts'
 import { askThrough, notifications, runJob } from './desktop.ts'
 
 for (const isLocked of [false, true])

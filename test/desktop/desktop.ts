@@ -10,7 +10,7 @@ import { _electron, test as base, type ElectronApplication, expect, type Page } 
 import type { Ask, Bridge } from '../../schemas/api.ts'
 import type { PacketDraft } from '../../schemas/types.generated.ts'
 import { asking } from '../../src/main/api/results.ts'
-import { type ModelServer, type ProviderName, type Script, startModelServer } from '../support/model-server.ts'
+import { type ModelServer, type ProviderName, type Script, startModelServer } from '../support/model/server.ts'
 import { PRACTICE } from '../support/packets.ts'
 
 declare global {

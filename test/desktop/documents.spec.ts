@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { STATEMENT } from '../documents/samples.ts'
 import { openJob, region } from '../screens/screen.ts'
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { runJob, test } from './desktop.ts'
 
 test('the built app sums a statement on a worker, and shows the figures', async ({ desktop }) => {

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test'
 import { PLANTED } from '../secrets/planted.ts'
 import { filesIn, leaks } from '../secrets/search.ts'
 import { GOOD_RUN } from '../support/packets.ts'
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { askThrough, runJob, test } from './desktop.ts'
 
 const KEY = PLANTED['model.apiKey']

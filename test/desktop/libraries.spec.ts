@@ -6,7 +6,7 @@ import { promisify } from 'node:util'
 import { expect } from '@playwright/test'
 import { mailsIn, propose, seedAccounts, test } from '../screens/real-world.ts'
 import { JUNIPER } from '../support/garages.ts'
-import { ME, rawMail } from '../support/mail-servers.ts'
+import { ME, rawMail } from '../support/mail/servers.ts'
 import { ROOT, runJob } from './desktop.ts'
 
 const PAGE = 'BT /F1 12 Tf 20 50 Td (Invoice total 4471) Tj ET'

@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect } from '@playwright/test'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
-import { httpServerFor } from '../support/mcp-http.ts'
-import { listen } from '../support/model-server.ts'
+import { httpServerFor } from '../support/mcp/http.ts'
+import { listen } from '../support/model/server.ts'
 import { askThrough, ROOT, runJob, test } from './desktop.ts'
 
 const FILESYSTEM = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')

@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { listen } from '../support/model-server.ts'
+import { listen } from '../support/model/server.ts'
 import { ROOT, test as base } from './desktop.ts'
 
 const test = base.extend<{ outside: { origin: string; host: string; contacts: () => number } }>({

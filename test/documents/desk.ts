@@ -5,7 +5,7 @@ import type { PacketDraft } from '../../schemas/types.generated.ts'
 import type { Clock } from '../../src/main/domain/time.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
 import { tempFolder } from '../support/folder.ts'
-import type { Turn } from '../support/model-server.ts'
+import type { Turn } from '../support/model/server.ts'
 
 type Files = Record<string, string | Uint8Array>
 

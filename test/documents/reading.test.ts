@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { locate } from '../../src/main/connections/documents/tasks.ts'
 import { entriesOf } from '../support/app.ts'
-import { rawMail } from '../support/mail-samples.ts'
+import { rawMail } from '../support/mail/samples.ts'
 import { desk, LIST, put, uploads } from './desk.ts'
 import { longStatement, pdfBomb, pdfOf, STATEMENT } from './samples.ts'
 

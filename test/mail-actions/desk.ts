@@ -6,7 +6,7 @@ import { Mailbox } from '../../src/main/connections/mail/mailbox.ts'
 import { readMail } from '../../src/main/connections/mail/reads.ts'
 import type { PrepareContext } from '../../src/main/domain/connection.ts'
 import { frozen } from '../../src/main/store/memory.ts'
-import { ACCOUNT, type MailServers, ME, memoryAccounts, startMailServers } from '../support/mail-servers.ts'
+import { ACCOUNT, type MailServers, ME, memoryAccounts, startMailServers } from '../support/mail/servers.ts'
 import { contextOf, evidenceOf, NOW } from './contexts.ts'
 
 export function openDesk(users: string[]) {

@@ -7,7 +7,7 @@ import { parseMail } from '../../src/main/connections/mail/message.ts'
 import { Scope } from '../../src/main/connections/mail/scope.ts'
 import { settingsToKeep } from '../../src/main/connections/mail/setup.ts'
 import { ownWords } from '../../src/main/connections/mail/words.ts'
-import { rawMail } from '../support/mail-samples.ts'
+import { rawMail } from '../support/mail/samples.ts'
 
 const STORED = { id: 'a', folder: 'INBOX', uid: 1, at: '2027-01-01T00:00:00.000Z', seen: false, size: 1 }
 const parse = (raw: string) => parseMail(STORED, Buffer.from(raw))

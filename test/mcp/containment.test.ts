@@ -6,8 +6,8 @@ import { mcp } from '../../src/main/connections/mcp/index.ts'
 import { MINUTE } from '../../src/main/domain/time.ts'
 import { commandLine } from '../support/cli.ts'
 import { TestClock } from '../support/clock.ts'
-import { DONE, mcpApp, NOTE, NOTHING, proposes, reads, receiptOf, withUnruly } from '../support/mcp-job.ts'
-import { controls, listening, node, UNRULY } from '../support/mcp-servers.ts'
+import { DONE, mcpApp, NOTE, NOTHING, proposes, reads, receiptOf, withUnruly } from '../support/mcp/job.ts'
+import { controls, listening, node, UNRULY } from '../support/mcp/servers.ts'
 
 vi.setConfig({ testTimeout: 120_000 })
 

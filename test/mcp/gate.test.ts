@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest'
-import { actionOf, DONE, NOTE, NOTHING, proposes, reads, receiptOf, withUnruly } from '../support/mcp-job.ts'
-import { controls, node, UNRULY } from '../support/mcp-servers.ts'
+import { actionOf, DONE, NOTE, NOTHING, proposes, reads, receiptOf, withUnruly } from '../support/mcp/job.ts'
+import { controls, node, UNRULY } from '../support/mcp/servers.ts'
 
 vi.setConfig({ testTimeout: 90_000 })
 

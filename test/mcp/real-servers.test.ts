@@ -2,9 +2,9 @@ import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { tempFolder } from '../support/folder.ts'
-import { overHttps } from '../support/mcp-bridge.ts'
-import { actionOf, DONE, mcpApp, NOTHING, proposes, reads, receiptOf } from '../support/mcp-job.ts'
-import { controls, EVERYTHING, FILESYSTEM, listening, MODERN, node, RELAY } from '../support/mcp-servers.ts'
+import { overHttps } from '../support/mcp/bridge.ts'
+import { actionOf, DONE, mcpApp, NOTHING, proposes, reads, receiptOf } from '../support/mcp/job.ts'
+import { controls, EVERYTHING, FILESYSTEM, listening, MODERN, node, RELAY } from '../support/mcp/servers.ts'
 
 vi.setConfig({ testTimeout: 90_000 })
 

@@ -9,8 +9,8 @@ import { consentTo } from '../../src/main/connections/mcp/consent.ts'
 import { launchFrom, withSecretsMoved } from '../../src/main/connections/mcp/launch.ts'
 import { pinned } from '../../src/main/connections/mcp/results.ts'
 import { hide } from '../../src/main/domain/secret-hiding.ts'
-import { mcpApp } from '../support/mcp-job.ts'
-import { controls, UNRULY } from '../support/mcp-servers.ts'
+import { mcpApp } from '../support/mcp/job.ts'
+import { controls, UNRULY } from '../support/mcp/servers.ts'
 
 const { raw } = String
 

@@ -8,7 +8,7 @@ import { pdfOf } from '../documents/samples.ts'
 import { drag } from '../screens/reach-world.ts'
 import { book, button, field, goTo, region } from '../screens/screen.ts'
 import { ledgerIn } from '../support/folder.ts'
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { test } from './packaged-app.ts'
 
 test('the package does the practice job and erases it, outside the checkout', async ({ launch, folder }) => {

@@ -2,7 +2,7 @@ import { expect } from 'vitest'
 import type { PacketDraft } from '../../schemas/types.generated.ts'
 import { modelServer, testApp } from '../support/app.ts'
 import { ERRANDS, errands, proposeErrands } from '../support/errands.ts'
-import type { ModelCall, Turn } from '../support/model-server.ts'
+import type { ModelCall, Turn } from '../support/model/server.ts'
 import { FINISH } from '../support/packets.ts'
 
 export const NOTHING = { tool: 'finish', input: { result: 'nothing_to_do', words: 'Nothing is due.' } }

@@ -1,7 +1,7 @@
 // Nothing is decided by a key or a click that was meant for something else, or by a request that has gone stale.
 import type { Page } from '@playwright/test'
 import { ledgerIn } from '../support/folder.ts'
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { GOOD_RUN } from '../support/packets.ts'
 import { expect, test } from '../support/shell.ts'
 import { book, button, field, goTo, heading, letItLand, openPalette, region } from './screen.ts'

@@ -1,7 +1,7 @@
 // The whole booking, through the screens alone, against real mail and calendar servers.
 import type { Page } from '@playwright/test'
 import { GONE, HARBOUR, JUNIPER } from '../support/garages.ts'
-import { ME } from '../support/mail-servers.ts'
+import { ME } from '../support/mail/servers.ts'
 import { expect } from '../support/shell.ts'
 import { test, type World } from './real-world.ts'
 import { review } from './review.ts'

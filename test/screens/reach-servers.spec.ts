@@ -1,8 +1,8 @@
 // MCP servers and links, as a person meets them.
 import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { proposes, reads } from '../support/mcp-job.ts'
-import { FILESYSTEM, node } from '../support/mcp-servers.ts'
+import { proposes, reads } from '../support/mcp/job.ts'
+import { FILESYSTEM, node } from '../support/mcp/servers.ts'
 import { expect } from '../support/shell.ts'
 import { describeJob, test, tick } from './reach-world.ts'
 import { review } from './review.ts'
@@ -10,7 +10,7 @@ import { button, field, goTo, letItLand, region } from './screen.ts'
 
 test.describe.configure({ timeout: 240_000 })
 
-const CROWDED = join(import.meta.dirname, '../support/mcp-crowded.ts')
+const CROWDED = join(import.meta.dirname, '../support/mcp/crowded.ts')
 const STARTED = { timeout: 45_000 }
 
 test('a server runs only with consent, and its read and its write each wait for the person', async ({ reach }) => {

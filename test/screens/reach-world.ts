@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { Page } from '@playwright/test'
-import { type ModelServer, startModelServer } from '../support/model-server.ts'
+import { type ModelServer, startModelServer } from '../support/model/server.ts'
 import { FINISH } from '../support/packets.ts'
 import { test as base, expect } from '../support/shell.ts'
 import { review } from './review.ts'

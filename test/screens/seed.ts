@@ -8,7 +8,7 @@ import { App, type AppOptions } from '../../src/main/api/app.ts'
 import { practice } from '../../src/main/connections/practice/index.ts'
 import { TestClock } from '../support/clock.ts'
 import { ERRANDS, errands, proposeErrands } from '../support/errands.ts'
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { FINISH, PRACTICE } from '../support/packets.ts'
 
 export const DAY = 86_400_000

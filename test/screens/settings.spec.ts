@@ -1,4 +1,4 @@
-import { startModelServer } from '../support/model-server.ts'
+import { startModelServer } from '../support/model/server.ts'
 import { expect, test } from '../support/shell.ts'
 import { review } from './review.ts'
 import { button, field, goTo, heading } from './screen.ts'

@@ -10,11 +10,11 @@ import tls from 'node:tls'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import type { FormValues } from '../../schemas/types.generated.ts'
 import { lineOf } from '../../src/main/connections/mcp/command-line.ts'
-import { startCalendarServer } from '../support/calendar-server.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
-import { ME, startMailServers } from '../support/mail-servers.ts'
-import { httpServerFor } from '../support/mcp-http.ts'
-import { listen } from '../support/model-server.ts'
+import { startCalendarServer } from '../support/calendar/server.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
+import { ME, startMailServers } from '../support/mail/servers.ts'
+import { httpServerFor } from '../support/mcp/http.ts'
+import { listen } from '../support/model/server.ts'
 import { echoOf, PLANTED } from './planted.ts'
 
 /** Sets a fault, and returns what undoes it. */
@@ -149,7 +149,7 @@ export async function mcpProgram(): Promise<PlantedAccount> {
     (changes: object): Fault =>
     () => (plan(changes), plan)
   plan()
-  const command = lineOf([process.execPath, join(import.meta.dirname, '../support/mcp-unruly.ts'), folder])
+  const command = lineOf([process.execPath, join(import.meta.dirname, '../support/mcp/unruly.ts'), folder])
   const variables = `API_TOKEN=${token}`
   return {
     ...onServer('Notes', 'look', 'save', { id: 'milk', text: 'Buy milk' }),

@@ -2,10 +2,10 @@
 import { expect, it, onTestFinished } from 'vitest'
 import { systemClock } from '../../src/main/domain/time.ts'
 import { entriesOf, testApp } from '../support/app.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
 import { exported } from '../support/exporting.ts'
 import { JUNIPER, startGarages } from '../support/garages.ts'
-import { ME, rawMail } from '../support/mail-servers.ts'
+import { ME, rawMail } from '../support/mail/servers.ts'
 import { dollars, FINISH } from '../support/packets.ts'
 
 const propose = (kind: string, input: object) => ({

@@ -3,7 +3,7 @@ import { systemClock } from '../../src/main/domain/time.ts'
 import { entriesOf, testApp } from '../support/app.ts'
 import { approval, commandLine } from '../support/cli.ts'
 import { GONE, HARBOUR, JUNIPER, startGarages } from '../support/garages.ts'
-import { ME, rawMail } from '../support/mail-servers.ts'
+import { ME, rawMail } from '../support/mail/servers.ts'
 import { FINISH } from '../support/packets.ts'
 
 async function setUp() {

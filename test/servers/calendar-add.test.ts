@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { Refusal } from '../../src/main/domain/refusal.ts'
-import { calendarJob } from '../support/calendar-job.ts'
-import { startCalendarServer } from '../support/calendar-server.ts'
+import { calendarJob } from '../support/calendar/job.ts'
+import { startCalendarServer } from '../support/calendar/server.ts'
 
 const SERVICE = { title: 'Car service', start: '2027-01-08T09:00', end: '2027-01-08T10:00' }
 const DENTIST = { title: 'Dentist', start: '2027-01-08T14:30:00Z', end: '2027-01-08T15:30:00Z' }

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { limitProblem } from '../../src/main/domain/authority.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
-import { calendarJob } from '../support/calendar-job.ts'
-import { startCalendarServer } from '../support/calendar-server.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
+import { calendarJob } from '../support/calendar/job.ts'
+import { startCalendarServer } from '../support/calendar/server.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
 
 const DAY = '2027-01-08'
 const TIMES = ['DTSTART;TZID=America/New_York:20270108T090000', 'DTEND;TZID=America/New_York:20270108T100000']

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
-import { startCalendarServer } from '../support/calendar-server.ts'
+import { startCalendarServer } from '../support/calendar/server.ts'
 import { FINISH } from '../support/packets.ts'
 
 test('a job adds one event and completes, though the server’s reply is lost', async () => {

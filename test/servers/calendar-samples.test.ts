@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { expandFile } from '../../src/main/connections/calendar/agenda.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
 
 const FOLDER = join(process.env.WD_SHARED ?? '../shared', 'data/calendars')
 

@@ -4,8 +4,8 @@ import { json } from 'node:stream/consumers'
 import { beforeAll, expect, it } from 'vitest'
 import { openDecider } from '../../src/main/agent/decider/client.ts'
 import { TestClock } from '../support/clock.ts'
-import { installPackage, readByPackage, servePackage } from '../support/decider-package.ts'
-import { deciderAnswering, deciderTrial, NEVER, partsOf, QUESTIONS } from '../support/decider-trial.ts'
+import { installPackage, readByPackage, servePackage } from '../support/decider/package.ts'
+import { deciderAnswering, deciderTrial, NEVER, partsOf, QUESTIONS } from '../support/decider/trial.ts'
 
 const FOLDER = join(process.env.WD_SHARED ?? '../shared', 'data/decider')
 const EXAMPLES = readdirSync(FOLDER).filter((name) => name.endsWith('.request.json'))

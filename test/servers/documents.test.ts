@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { corrections, desk, DONE, filesIn, GIVE_UP, saving } from '../documents/desk.ts'
-import { ME, rawMail, startMailServers } from '../support/mail-servers.ts'
+import { ME, rawMail, startMailServers } from '../support/mail/servers.ts'
 
 const pdf = (name: string, content: string) => ({ name, type: 'application/pdf', content })
 const receipt = (subject: string, attachments?) => rawMail({ from: 'billing@shop.test', subject, attachments })

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { messageIdFor } from '../../src/main/connections/mail/ids.ts'
-import { mailTrials } from '../support/mail-trial.ts'
+import { mailTrials } from '../support/mail/trial.ts'
 
 const trial = mailTrials()
 const DATA = resolve(process.env.WD_SHARED ?? '../shared', 'data')

@@ -4,9 +4,9 @@ import { beforeEach, expect, it } from 'vitest'
 import { answerInvitation } from '../../src/main/connections/mail/invitation/index.ts'
 import { evidenceOf } from '../mail-actions/contexts.ts'
 import { openDesk } from '../mail-actions/desk.ts'
-import { calendarJob } from '../support/calendar-job.ts'
-import { vcalendar, vevent } from '../support/calendar-text.ts'
-import { ME, rawMail } from '../support/mail-servers.ts'
+import { calendarJob } from '../support/calendar/job.ts'
+import { vcalendar, vevent } from '../support/calendar/text.ts'
+import { ME, rawMail } from '../support/mail/servers.ts'
 
 const ANN = 'ann@club.test'
 const desk = openDesk([ANN])

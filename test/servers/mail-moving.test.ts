@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { type Limits, mailTrials } from '../support/mail-trial.ts'
+import { type Limits, mailTrials } from '../support/mail/trial.ts'
 
 async function withMail(self: ReturnType<ReturnType<typeof mailTrials>>) {
   const kind = self.connection.actions.find((each) => each.kind === 'mail.move')!

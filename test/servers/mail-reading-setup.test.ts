@@ -1,7 +1,7 @@
 import { inspect } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { mail } from '../../src/main/connections/mail/index.ts'
-import { ME, startMailServers } from '../support/mail-servers.ts'
+import { ME, startMailServers } from '../support/mail/servers.ts'
 
 const check = (values: Record<string, string>) => mail().setup!.check(values, new AbortController().signal)
 

@@ -4,8 +4,8 @@ import { messageIdFor } from '../../src/main/connections/mail/ids.ts'
 import { Mailbox } from '../../src/main/connections/mail/mailbox.ts'
 import { accessOf } from '../../src/main/connections/mail/settings.ts'
 import { DAY, MINUTE } from '../../src/main/domain/time.ts'
-import { deliveryReport, rawMail } from '../support/mail-servers.ts'
-import { mailTrials } from '../support/mail-trial.ts'
+import { deliveryReport, rawMail } from '../support/mail/servers.ts'
+import { mailTrials } from '../support/mail/trial.ts'
 
 const trial = mailTrials()
 const OUTSIDE = { code: 'outside_authority' }

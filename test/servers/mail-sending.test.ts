@@ -7,8 +7,8 @@ import { checkSmtp } from '../../src/main/connections/mail/send/smtp.ts'
 import { settingsFrom } from '../../src/main/connections/mail/settings.ts'
 import { Refusal } from '../../src/main/domain/refusal.ts'
 import { openDesk } from '../mail-actions/desk.ts'
-import { deliveryReport, ME, rawMail, startMailServers } from '../support/mail-servers.ts'
-import type { SmtpFaults } from '../support/mail-smtp.ts'
+import { deliveryReport, ME, rawMail, startMailServers } from '../support/mail/servers.ts'
+import type { SmtpFaults } from '../support/mail/smtp.ts'
 import { dollars } from '../support/packets.ts'
 
 const [GARAGE, OTHER] = ['desk@garage.test', 'desk@other.test']

@@ -6,7 +6,7 @@ import { Refusal } from '../../src/main/domain/refusal.ts'
 import { NOW } from '../mail-actions/contexts.ts'
 import { openDesk } from '../mail-actions/desk.ts'
 import { startWeb } from '../mail-actions/web.ts'
-import { rawMail } from '../support/mail-servers.ts'
+import { rawMail } from '../support/mail/servers.ts'
 
 const desk = openDesk([])
 const keys = generateKeyPairSync('rsa', { modulusLength: 2048 })

@@ -4,8 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { messageIdFor } from '../../src/main/connections/mail/ids.ts'
 import { PACE } from '../../src/main/connections/mail/listener.ts'
 import { DAY, HOUR } from '../../src/main/domain/time.ts'
-import { ACCOUNT, deliveryReport, rawMail } from '../support/mail-servers.ts'
-import { mailTrials } from '../support/mail-trial.ts'
+import { ACCOUNT, deliveryReport, rawMail } from '../support/mail/servers.ts'
+import { mailTrials } from '../support/mail/trial.ts'
 
 const trial = mailTrials()
 const ASKED = messageIdFor('act_1', 'me@home.test')

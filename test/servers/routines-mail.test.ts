@@ -7,7 +7,7 @@ import { DAY, HOUR, MINUTE } from '../../src/main/domain/time.ts'
 import { isFirstCall, NOTHING, withRoutines } from '../routines/repeating.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
 import { tempFolder } from '../support/folder.ts'
-import { deliveryReport, ME, rawMail, startMailServers } from '../support/mail-servers.ts'
+import { deliveryReport, ME, rawMail, startMailServers } from '../support/mail/servers.ts'
 import { FINISH } from '../support/packets.ts'
 
 const SHOP = 'billing@shop.test'

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from 'vitest'
 import { desk, DONE, filesIn, saving } from '../documents/desk.ts'
 import { NOTHING, withRoutines } from '../routines/repeating.ts'
 import { entriesOf } from '../support/app.ts'
-import { ME, rawMail, startMailServers } from '../support/mail-servers.ts'
+import { ME, rawMail, startMailServers } from '../support/mail/servers.ts'
 
 /** It searches the month before the one that it is told the run was due in, and proposes what it finds. */
 function filesLastMonth({ messages, toolResults }) {

@@ -6,7 +6,7 @@ import type { JobView } from '../../schemas/views.ts'
 import { App, type AppOptions } from '../../src/main/api/app.ts'
 import { TestClock } from './clock.ts'
 import { ledgerIn, tampered, tempFolder } from './folder.ts'
-import { type ProviderName, type Script, startModelServer } from './model-server.ts'
+import { type ProviderName, type Script, startModelServer } from './model/server.ts'
 import { PRACTICE } from './packets.ts'
 
 export function entriesOf<Kind extends EntryKind>({ timeline }: JobView, kind: Kind) {

@@ -4,7 +4,7 @@ import type { ApiParams, ExportFormat } from '../../schemas/types.generated.ts'
 import { modelServer, testApp } from './app.ts'
 import { ERRANDS, errands } from './errands.ts'
 import { tempFolder } from './folder.ts'
-import type { Script } from './model-server.ts'
+import type { Script } from './model/server.ts'
 
 type TestApp = Awaited<ReturnType<typeof testApp>>
 

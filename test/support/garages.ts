@@ -2,9 +2,9 @@
 import type { PacketDraft } from '../../schemas/types.generated.ts'
 import { formatDate, wallClock } from '../../schemas/values.ts'
 import { addDays, zonedTime } from '../../src/main/domain/time.ts'
-import { startCalendarServer } from './calendar-server.ts'
-import { ME, rawMail, startMailServers } from './mail-servers.ts'
-import { type ModelCall, startModelServer, type Turn } from './model-server.ts'
+import { startCalendarServer } from './calendar/server.ts'
+import { ME, rawMail, startMailServers } from './mail/servers.ts'
+import { type ModelCall, startModelServer, type Turn } from './model/server.ts'
 import { dollars } from './packets.ts'
 
 export const [JUNIPER, HARBOUR, GONE] = ['service@juniper.test', 'desk@harbour.test', 'bookings@gone.test']

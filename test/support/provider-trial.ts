@@ -6,8 +6,8 @@ import { onTestFinished, vi } from 'vitest'
 import { openProvider } from '../../src/main/agent/providers/index.ts'
 import { modelFromEnvironment } from '../../src/main/domain/model-environment.ts'
 import type { ModelAccess } from '../../src/main/domain/model.ts'
-import { listen, modelEnv, send, startModelServer, WIRES, type ProviderName, type Script } from './model-server.ts'
-import type { Answer } from './model-wire.ts'
+import { listen, modelEnv, send, startModelServer, WIRES, type ProviderName, type Script } from './model/server.ts'
+import type { Answer } from './model/wire.ts'
 
 export const PROVIDERS = ['bedrock', 'openai-compatible'] as const
 

@@ -13,7 +13,7 @@ import { letter } from '../mail-actions/contexts.ts'
 import { PUBLIC_ADDRESS } from '../mail-actions/web.ts'
 import { modelServer, testApp } from '../support/app.ts'
 import { certificateFor } from '../support/certificate.ts'
-import type { Turn } from '../support/model-server.ts'
+import type { Turn } from '../support/model/server.ts'
 import { toLoopback } from './network.ts'
 
 /** A string is a page of HTML. */

@@ -1,6 +1,6 @@
 import { createServer } from 'node:http2'
 import { crc32 } from 'node:zlib'
-import { json, pieces, TOOL_NAME, type Wire } from './model-wire.ts'
+import { json, pieces, TOOL_NAME, type Wire } from './wire.ts'
 
 interface Block {
   text?: string

@@ -1,10 +1,10 @@
 // The real app with a scripted model, and what a person does to give it an MCP server.
-import type { FormValues, PacketDraft } from '../../schemas/types.generated.ts'
-import type { AccountView, JobView } from '../../schemas/views.ts'
-import type { AppOptions } from '../../src/main/api/app.ts'
-import { entriesOf, modelServer, testApp } from './app.ts'
-import { controls, listening, node, UNRULY } from './mcp-servers.ts'
-import type { Turn } from './model-server.ts'
+import type { FormValues, PacketDraft } from '../../../schemas/types.generated.ts'
+import type { AccountView, JobView } from '../../../schemas/views.ts'
+import type { AppOptions } from '../../../src/main/api/app.ts'
+import { entriesOf, modelServer, testApp } from '../app.ts'
+import { controls, listening, node, UNRULY } from './servers.ts'
+import type { Turn } from '../model/server.ts'
 
 export const DONE = { tool: 'finish', input: { result: 'done', words: 'Finished.' } }
 export const NOTHING = { tool: 'finish', input: { result: 'nothing_to_do', words: 'Nothing to do.' } }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import type { Evidence, FormValues, JsonObject, Limits, TaskPacket } from '../../schemas/types.generated.ts'
-import { calendar } from '../../src/main/connections/calendar/index.ts'
-import type { Account, Accounts, PrepareContext } from '../../src/main/domain/connection.ts'
-import { frozen } from '../../src/main/store/memory.ts'
+import type { Evidence, FormValues, JsonObject, Limits, TaskPacket } from '../../../schemas/types.generated.ts'
+import { calendar } from '../../../src/main/connections/calendar/index.ts'
+import type { Account, Accounts, PrepareContext } from '../../../src/main/domain/connection.ts'
+import { frozen } from '../../../src/main/store/memory.ts'
 
 export interface ShownEvent {
   event_id: string

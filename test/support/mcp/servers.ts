@@ -4,18 +4,18 @@ import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { lineOf } from '../../src/main/connections/mcp/command-line.ts'
-import { tempFolder } from './folder.ts'
+import { lineOf } from '../../../src/main/connections/mcp/command-line.ts'
+import { tempFolder } from '../folder.ts'
 
 const packaged = (name: string) =>
-  join(import.meta.dirname, `../../node_modules/@modelcontextprotocol/${name}/dist/index.js`)
+  join(import.meta.dirname, `../../../node_modules/@modelcontextprotocol/${name}/dist/index.js`)
 
 export const FILESYSTEM = packaged('server-filesystem')
 export const EVERYTHING = packaged('server-everything')
-export const RELAY = join(import.meta.dirname, 'mcp-relay.ts')
-export const UNRULY = join(import.meta.dirname, 'mcp-unruly.ts')
-export const MODERN = join(import.meta.dirname, 'mcp-modern.ts')
-const LOOPBACK = join(import.meta.dirname, 'mcp-loopback.ts')
+export const RELAY = join(import.meta.dirname, 'relay.ts')
+export const UNRULY = join(import.meta.dirname, 'unruly.ts')
+export const MODERN = join(import.meta.dirname, 'modern.ts')
+const LOOPBACK = join(import.meta.dirname, 'loopback.ts')
 
 export const node = (...words: string[]) => lineOf([process.execPath, ...words])
 

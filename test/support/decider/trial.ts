@@ -2,9 +2,9 @@ import { once } from 'node:events'
 import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
-import { openDecider } from '../../src/main/agent/decider/client.ts'
-import { TestClock } from './clock.ts'
-import { startDecider } from './decider-server.ts'
+import { openDecider } from '../../../src/main/agent/decider/client.ts'
+import { TestClock } from '../clock.ts'
+import { startDecider } from './server.ts'
 
 export const NEVER = new AbortController().signal
 

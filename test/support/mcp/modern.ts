@@ -2,8 +2,8 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { createMcpHandler, fromJsonSchema, inputRequired, McpServer } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
-import { httpServerFor } from './mcp-http.ts'
-import { log, plan } from './mcp-plan.ts'
+import { httpServerFor } from './http.ts'
+import { log, plan } from './plan.ts'
 
 function make() {
   const server = new McpServer({ name: 'modern', version: '1' })

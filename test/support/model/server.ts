@@ -5,9 +5,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { AddressInfo, Server, Socket } from 'node:net'
 import { devNull } from 'node:os'
 import { text } from 'node:stream/consumers'
-import { bedrockWire } from './model-wire-bedrock.ts'
-import { openaiWire } from './model-wire-openai.ts'
-import type { Answer, FullReply, ModelCall, Reply, Turn } from './model-wire.ts'
+import { bedrockWire } from './wire-bedrock.ts'
+import { openaiWire } from './wire-openai.ts'
+import type { Answer, FullReply, ModelCall, Reply, Turn } from './wire.ts'
 
 export type { ModelCall, Turn }
 export type ProviderName = 'bedrock' | 'openai-compatible'

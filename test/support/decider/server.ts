@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
-import type { DeciderQuestion } from '../../src/main/domain/decider.ts'
+import type { DeciderQuestion } from '../../../src/main/domain/decider.ts'
 
 /** A number is the noul or the score, and a string the choice. Nothing means 0, or the first option. */
 type Verdict = number | string | { choice: string; confidence: number } | undefined

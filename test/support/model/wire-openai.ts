@@ -1,5 +1,5 @@
 import { createServer } from 'node:http'
-import { json, pieces, TOOL_NAME, type Answer, type ModelCall, type Wire } from './model-wire.ts'
+import { json, pieces, TOOL_NAME, type Answer, type ModelCall, type Wire } from './wire.ts'
 
 interface ChatMessage {
   role: 'system' | 'user' | 'assistant' | 'tool'

@@ -4,14 +4,14 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { sha256 } from '../../src/main/domain/digest.ts'
+import { sha256 } from '../../../src/main/domain/digest.ts'
 
 // Its own dependencies include torch, which neither its schema nor its routes need.
 const PACKAGE = 'strands-decider==0.2.0'
 const NEEDS = ['pydantic==2.14.4', 'fastapi==0.170.9', 'uvicorn==0.58.0']
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'who-decides-tests')
-const SCRIPT = join(import.meta.dirname, 'decider-package.py')
+const SCRIPT = join(import.meta.dirname, 'package.py')
 
 /** Installs the real package once for each machine, and returns the Python that has it. */
 export function installPackage() {

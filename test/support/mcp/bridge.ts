@@ -6,8 +6,8 @@ import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import tls from 'node:tls'
 import { onTestFinished } from 'vitest'
-import { certificateFor } from './certificate.ts'
-import { listen } from './model-server.ts'
+import { certificateFor } from '../certificate.ts'
+import { listen } from '../model/server.ts'
 
 export async function overHttps(words: string[], { trusted = true, host = '127.0.0.1' } = {}) {
   const identity = certificateFor(host)

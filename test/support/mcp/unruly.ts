@@ -5,7 +5,7 @@ import { createServer, type ServerResponse } from 'node:http'
 import { createInterface } from 'node:readline'
 import type { Writable } from 'node:stream'
 import { text } from 'node:stream/consumers'
-import { log, plan } from './mcp-plan.ts'
+import { log, plan } from './plan.ts'
 
 const object = (...names: string[]) => ({
   type: 'object',

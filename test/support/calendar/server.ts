@@ -7,8 +7,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import ICAL from 'ical.js'
-import { startCalendarProxy } from './calendar-proxy.ts'
-import { vcalendar, vevent } from './calendar-text.ts'
+import { startCalendarProxy } from './proxy.ts'
+import { vcalendar, vevent } from './text.ts'
 
 const NOBODY = 65534
 const PASSWORD = 'calendar-app-password'

@@ -1,7 +1,7 @@
 // What a connection needs to be tested without the engine.
-import type { FormValues, TaskPacket } from '../../schemas/types.generated.ts'
-import type { Accounts, PrepareContext } from '../../src/main/domain/connection.ts'
-import { Refusal } from '../../src/main/domain/refusal.ts'
+import type { FormValues, TaskPacket } from '../../../schemas/types.generated.ts'
+import type { Accounts, PrepareContext } from '../../../src/main/domain/connection.ts'
+import { Refusal } from '../../../src/main/domain/refusal.ts'
 
 export const ACCOUNT = 'acc_mail'
 

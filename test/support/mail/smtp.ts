@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import type { AddressInfo, Socket } from 'node:net'
 import { buffer } from 'node:stream/consumers'
 import { SMTPServer, type SMTPServerSession } from 'smtp-server'
-import { deliveryReport } from './mail-samples.ts'
+import { deliveryReport } from './samples.ts'
 
 /** At `data` the whole message has come but is not yet taken. At `accepted` it is delivered, but not yet answered. */
 export type SmtpPhase = 'connect' | 'auth' | 'from' | 'to' | 'data' | 'accepted'

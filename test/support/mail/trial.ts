@@ -1,11 +1,11 @@
 // The mail connection alone, on a mailbox of its own for each test.
 import { afterAll, beforeAll, onTestFinished } from 'vitest'
-import { mail, type MailOptions } from '../../src/main/connections/mail/index.ts'
-import { inputProblem } from '../../src/main/domain/validation.ts'
-import type { JsonObject } from '../../schemas/types.generated.ts'
-import type { Filing } from './mail-dovecot.ts'
-import type { Sample } from './mail-samples.ts'
-import { ACCOUNT, mailContext, type MailServers, memoryAccounts, rawMail, startMailServers } from './mail-servers.ts'
+import { mail, type MailOptions } from '../../../src/main/connections/mail/index.ts'
+import { inputProblem } from '../../../src/main/domain/validation.ts'
+import type { JsonObject } from '../../../schemas/types.generated.ts'
+import type { Filing } from './dovecot.ts'
+import type { Sample } from './samples.ts'
+import { ACCOUNT, mailContext, type MailServers, memoryAccounts, rawMail, startMailServers } from './servers.ts'
 
 export type Limits = Parameters<typeof mailContext>[1]
 type Line = { id: string; subject: string; from: string; folder: string; note?: string; text?: string }

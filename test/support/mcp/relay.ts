@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process'
 import { createServer, request } from 'node:http'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
-import { log, plan } from './mcp-plan.ts'
+import { log, plan } from './plan.ts'
 
 const [target = '', ...args] = process.argv.slice(3)
 
