@@ -39,6 +39,8 @@ export async function seedWaiting(folder: string, jobs: number): Promise<string>
   await withApp(folder, half('needs_decision', PRACTICE))
   const wait = { tool: 'wait', input: { wake_on: 'date', until: `${inDays(2)}T09:00` } }
   await withApp(folder, half('waiting', { ...PRACTICE, actions: [] }), [wait])
+  // A search brings the index up to date, as a running app does after each job.
+  await withApp(folder, (ask) => ask('history.search', { text: 'service' }))
   return folder
 }
 
