@@ -143,7 +143,7 @@ test('the agent goes on without text that the person keeps from it', async ({ sh
   flagOnce(decider)
   const { page } = await openAtCard(shell, { ...model.env, ...decider.env })
   await button(page, 'Go on without it').click()
-  await expect(region(page, 'Timeline')).toContainText('You kept it from the agent')
+  await expect(region(page, 'Timeline')).toContainText('You had the agent go on without it')
   await expect.poll(() => firstResult(model)).toContain('held_back')
   expect(firstResult(model)).not.toMatch(SUSPECT)
 })
