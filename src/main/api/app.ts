@@ -4,7 +4,7 @@ import { describeModel } from '../../../schemas/models.ts'
 import type { Channel, Id } from '../../../schemas/types.generated.ts'
 import type { AppStatus } from '../../../schemas/views.ts'
 import { note } from '../domain/incidents.ts'
-import { messageOf, Refusal, restoring } from '../domain/refusal.ts'
+import { messageOf, quitting, readingOnly, Refusal, restoring } from '../domain/refusal.ts'
 import { systemClock, systemZone } from '../domain/time.ts'
 import type { Engine } from '../engine/engine.ts'
 import { type EngineOptions, openEngine } from '../engine/open-engine.ts'
@@ -62,9 +62,8 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
         copy,
       }),
       assertAvailable: (access) => {
-        if (this.#closed) throw new Refusal('wrong_state', 'Who Decides is quitting.')
-        if (access === 'write' && ownWithin === null)
-          throw new Refusal('forbidden', 'The data folder is open for reading only.')
+        if (this.#closed) throw quitting()
+        if (access === 'write' && ownWithin === null) throw readingOnly()
         if (access === 'write' && engine.record.isSwapping) throw restoring()
       },
       subscribe: (listener) => {

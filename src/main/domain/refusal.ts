@@ -22,3 +22,11 @@ export function messageOf(error: unknown): string {
 export function restoring(): Refusal {
   return new Refusal('wrong_state', 'A backup is being restored. Try again when that has finished.')
 }
+
+export function quitting(): Refusal {
+  return new Refusal('wrong_state', 'Who Decides is quitting.')
+}
+
+export function readingOnly(): Refusal {
+  return new Refusal('forbidden', 'The data folder is open for reading only.')
+}

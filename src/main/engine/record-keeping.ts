@@ -1,7 +1,7 @@
 import type { ApiResults } from '../../../schemas/api.ts'
 import type { LongTask, Verification } from '../../../schemas/history-views.ts'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
-import { Refusal, restoring } from '../domain/refusal.ts'
+import { quitting, Refusal, restoring } from '../domain/refusal.ts'
 import { hasEnded } from '../domain/states.ts'
 import { SECOND } from '../domain/time.ts'
 import type { Destination } from '../store/backups.ts'
@@ -116,7 +116,7 @@ export class RecordKeeping {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new Refusal('wrong_state', 'Who Decides is quitting.'))
+    this.#closing.abort(quitting())
     await Promise.allSettled(this.#tasks)
   }
 }

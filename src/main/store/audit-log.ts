@@ -6,7 +6,7 @@ import { type Bookkeeping, type Finding, isBookkeeping } from '../domain/bookkee
 import { APP_ID, contentHashOf, GENESIS, type Link, linkHash, type Tip } from '../domain/chain.ts'
 import { canonical } from '../domain/digest.ts'
 import { History } from '../domain/history.ts'
-import { Refusal } from '../domain/refusal.ts'
+import { readingOnly } from '../domain/refusal.ts'
 import { instant } from '../domain/time.ts'
 import { entryProblem } from '../domain/validation.ts'
 import type { Database } from './database.ts'
@@ -83,7 +83,7 @@ export class AuditLog {
   }
 
   #link(jobId: Id, kind: string, text: string, at: number): string {
-    if (!this.#mayAppend) throw new Refusal('forbidden', 'The data folder is open for reading only.')
+    if (!this.#mayAppend) throw readingOnly()
     const salt = randomUUID()
     const tip = this.tip()
     const link = { seq: tip.seq + 1, jobId, kind, at, contentHash: contentHashOf(salt, text) }

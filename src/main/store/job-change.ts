@@ -107,7 +107,8 @@ export class JobChange {
   keep({ steps, run }: Progress): void {
     this.append(...steps)
     if (!run) return
-    const sql = 'INSERT INTO runs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET seen_seq = excluded.seen_seq, run = excluded.run'
+    const sql =
+      'INSERT INTO runs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET seen_seq = excluded.seen_seq, run = excluded.run'
     this.#db.run(sql, this.#jobId, run.seenSeq, run.run)
     this.#written.run = runDigest(run)
   }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Id } from '../../../schemas/types.generated.ts'
-import { Refusal } from '../domain/refusal.ts'
+import { quitting } from '../domain/refusal.ts'
 import type { AuditLog } from './audit-log.ts'
 import type { Database } from './database.ts'
 import { type Facts, factsOf, originOf, tombstoneFacts, wordsOf } from './search-facts.ts'
@@ -66,7 +66,7 @@ export class SearchIndex {
     while (this.#isBehind()) {
       this.indexSlice()
       await nextTurn()
-      if (this.#closed) throw new Refusal('wrong_state', 'Who Decides is quitting.')
+      if (this.#closed) throw quitting()
     }
   }
 

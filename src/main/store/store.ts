@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
 import type { Finding } from '../domain/bookkeeping.ts'
-import { Refusal } from '../domain/refusal.ts'
+import { readingOnly, Refusal } from '../domain/refusal.ts'
 import { AccountsTable } from './accounts.ts'
 import { AttentionTable } from './attention.ts'
 import { AuditLog } from './audit-log.ts'
@@ -108,7 +108,7 @@ function storeOn(db: Database, folder: string, options: StoreOptions): Store {
       return (signer ??= requireSigner(folder))
     },
     custody() {
-      if (!custody) throw new Refusal('forbidden', 'The data folder is open for reading only.')
+      if (!custody) throw readingOnly()
       return custody
     },
     verify: (watch) => verifyFolder(folder, db.file, watch),

@@ -3,7 +3,7 @@ import type { AppEvent } from '../../../../schemas/api.ts'
 import type { LongTask, OpenBundle } from '../../../../schemas/history-views.ts'
 import type { ApiParams, Id } from '../../../../schemas/types.generated.ts'
 import type { JobPage, JobView } from '../../../../schemas/views.ts'
-import { Refusal } from '../../domain/refusal.ts'
+import { quitting, Refusal } from '../../domain/refusal.ts'
 import { readSigner } from '../../store/signing.ts'
 import type { Watch } from '../../store/verification.ts'
 import type { Parts } from '../parts.ts'
@@ -83,7 +83,7 @@ export class Exports {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new Refusal('wrong_state', 'Who Decides is quitting.'))
+    this.#closing.abort(quitting())
     await Promise.allSettled(this.#writing)
   }
 }
