@@ -9,12 +9,17 @@ interface Props {
   children: ReactNode
 }
 
+/** Opened by a key, the library would wait for transitions to end first, and a quick Esc would go to the page behind. */
+function takeFocus(dialog: HTMLElement | null): void {
+  if (!dialog?.contains(document.activeElement)) dialog?.focus({ preventScroll: true })
+}
+
 /** A modal dialog. Esc and a click outside close it, and closing never decides. */
 export function Sheet({ title, role, onClose, children }: Props): ReactNode {
   return (
     <ModalOverlay className="sheet-overlay" isOpen isDismissable onOpenChange={onClose}>
       <Modal className="sheet">
-        <Dialog role={role} className="stack">
+        <Dialog ref={takeFocus} role={role} className="stack">
           <div className="sheet-head">
             <Heading slot="title">{title}</Heading>
             <button type="button" className="button quiet" aria-label="Close" onClick={onClose}>
