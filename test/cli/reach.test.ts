@@ -15,11 +15,11 @@ it('runs a command only with --yes, takes a list of secrets, and sets a choice',
   const add = ['account', 'add', 'mcp', 'a command', 'name=Notes', `command=${node(UNRULY, unruly.folder)}`]
   expect(await cli.json(...add)).toMatchObject({
     exit: 1,
-    error: { code: 'needs_consent', message: expect.stringMatching(/mcp-unruly.*add --yes/s) },
+    error: { code: 'needs_consent', message: expect.stringMatching(/unruly\.ts.*add --yes/s) },
   })
   expect(unruly.pids()).toEqual([])
   const { out, err } = await cli.start([...add, '--yes'], { input: 'ONE=planted-1\nTWO=planted-2\n' }).ended
-  expect(err).toMatch(/mcp-unruly.*ONE.*TWO/s)
+  expect(err).toMatch(/unruly\.ts.*ONE.*TWO/s)
   expect(out).toMatch(/Added .*Notes\n.*WD_MCP_VARIABLES/)
   expect(out + err).not.toContain('planted')
 
