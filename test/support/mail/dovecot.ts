@@ -31,6 +31,13 @@ async function freePorts(amount: number) {
   return ports
 }
 
+function isFree(port: number) {
+  return new Promise<boolean>((resolve) => {
+    const server = net.createServer().once('error', () => resolve(false))
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)))
+  })
+}
+
 function greets(port: number) {
   return new Promise<boolean>((resolve) => {
     const socket = net.connect(port, '127.0.0.1')
@@ -104,6 +111,9 @@ ${extraConfig}
         [...passwords].map(([name, word]) => `${name}:{PLAIN}${word}\n`).join(''),
       )
       fs.rmSync(join(root, 'run'), { recursive: true, force: true })
+      // Sessions that were killed with the last master may hold its ports for a moment longer.
+      const patience = Date.now() + 20_000
+      for (const port of [tls, starttls, lmtp]) while (!(await isFree(port)) && Date.now() < patience) await sleep(25)
       const env = { DOVECOT_HOSTNAME: 'localhost', TZ: 'UTC' }
       const started = spawn(binary, ['-F', '-c', join(root, 'dovecot.conf')], { uid, gid, env, detached: true })
       child = started
