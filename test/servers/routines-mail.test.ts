@@ -208,7 +208,7 @@ describe('a routine that a mail starts', () => {
     expect(await t.problems()).toEqual([expect.stringContaining('An earlier run has stopped.')])
     model.script = opensIt
     await t.ask('jobs.retry', { jobId: job.id })
-    await expect.poll(() => t.states(routine), { timeout: 30_000 }).toHaveLength(2)
+    await expect.poll(async () => (await t.states(routine)).slice(1), { timeout: 30_000 }).toEqual([DONE])
     expect((await subjects(routine)).slice(1)).toEqual(['Invoice 2'])
   })
 
