@@ -169,15 +169,16 @@ export class Engine {
   }
 
   /** Takes up all that is unfinished or due, and keeps doing so. Returns the jobs that it found. */
-  start(headStart?: number): T.Id[] {
+  start(headStart?: number, keepsConnections?: boolean): T.Id[] {
     this.#parts.store.search.index.catchUpSoon()
-    return this.#scheduler.start(headStart)
+    return this.#scheduler.start(headStart, keepsConnections)
   }
 
   /** Starts, and resolves with the jobs that it found and the runs that were due, once they all rest. */
   async resume(): Promise<T.Id[]> {
     const { routines } = this.#scheduler
-    const jobIds = new Set(this.start())
+    // Asked of a running app, it must not cut off a call that is under way.
+    const jobIds = new Set(this.start(0, true))
     const add = (jobId: T.Id): void => void jobIds.add(jobId)
     routines.on('run', add)
     try {

@@ -62,10 +62,10 @@ export class Scheduler {
    * Takes up all that is unfinished or due, now and from now on. Also for after the machine has slept.
    * With a `headStart`, the waiting jobs that are not due look for their replies up to that much later.
    */
-  start(headStart = 0): Id[] {
+  start(headStart = 0, keepsConnections = false): Id[] {
     const { jobs } = this.#parts.store
     // Connections do not outlast sleep.
-    if (this.#started) this.reconnect()
+    if (this.#started) this.reconnect(undefined, keepsConnections)
     else this.routines.start()
     this.#started = true
     const [busy, waiting] = [jobs.busy(), jobs.waiting()]
@@ -83,9 +83,9 @@ export class Scheduler {
     return [...this.#lanes.keys()].some((jobId) => this.#parts.store.jobs.get(jobId).state === 'executing')
   }
 
-  reconnect(accountId?: Id): void {
+  reconnect(accountId?: Id, keepsConnections = false): void {
     const jobIds = this.#waiting.stopListening(accountId)
-    this.#parts.accounts.disconnect(accountId)
+    if (!keepsConnections) this.#parts.accounts.disconnect(accountId)
     for (const jobId of jobIds) this.drive(jobId)
     this.routines.review()
   }
