@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { compiledValidators } from './scripts/compiled-validators.ts'
 
 // A sandboxed preload script has to be CommonJS, and main loads faster that way.
 const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' } as const
@@ -9,6 +10,7 @@ const license = { fileName: 'third-party-licenses.md' }
 
 export default defineConfig({
   main: {
+    plugins: [compiledValidators()],
     build: {
       license,
       rollupOptions: {

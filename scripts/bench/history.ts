@@ -49,7 +49,7 @@ async function inbox(ask: Ask): Promise<void> {
 async function startUp(folder: string): Promise<number> {
   const began = performance.now()
   const app = await open(folder)
-  app.start()
+  await app.start()
   await app.through('window')('app.status', {})
   await inbox(app.through('window'))
   const took = performance.now() - began

@@ -35,7 +35,7 @@ async function booking(folder: string): Promise<Figure> {
   const world = await startGarages()
   const app = await App.open({ env: { ...world.env, WD_DATA_DIR: folder }, ownWithin: 0 })
   try {
-    app.start()
+    await app.start()
     const ask = app.through('cli')
     await ask('accounts.save', { connection: 'mail', values: world.mail.form() })
     await ask('accounts.save', { connection: 'calendar', values: world.calendar.values })

@@ -136,7 +136,7 @@ export async function open(dir: string, effect: (booking: Booking) => Promise<st
     runAgent: (assignment, host) =>
       new Run(assignment, host, { model: new Scripted(), explain: () => null }).toNextStop(),
   })
-  app.start()
+  await app.start()
   const ask = app.through('cli')
   const packet = {
     objective: OBJECTIVE,

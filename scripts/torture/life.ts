@@ -90,7 +90,7 @@ const app = await takeOver()
 world.catchUp()
 world.note({ is: 'life' })
 process.stdout.write('owner\n')
-app.start()
+await app.start()
 
 if (plan.aim) {
   const person = new Person(app, world, side, dice)

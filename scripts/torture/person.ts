@@ -128,7 +128,7 @@ export class Person {
     const nearExpiry = toExpiry > 0 ? toExpiry - this.#dice.below(UNDO_SECONDS) * SECOND : 0
     this.#world.jump(this.#dice.pick([3 * MINUTE, 3 * MINUTE, HOUR, nearExpiry, -3 * SECOND, -MINUTE, -HOUR, -DAY]))
     // As the desktop does on waking. Nothing tells the app that the clock was set.
-    if (this.#dice.oneIn(2)) this.#app.start()
+    if (this.#dice.oneIn(2)) this.#app.wake()
   }
 
   async #replay(click: Click): Promise<void> {

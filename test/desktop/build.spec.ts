@@ -1,9 +1,12 @@
 import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
-import { isBuiltin } from 'node:module'
+import { createRequire, isBuiltin } from 'node:module'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect } from '@playwright/test'
+import { AJV_OPTIONS } from '../../src/main/domain/ajv-options.ts'
+import { problem } from '../../src/main/domain/validation.ts'
+import { validatorOf } from '../../src/main/domain/validators.ts'
 import { GOOD_RUN } from '../support/packets.ts'
 import { ROOT, runJob, test } from './desktop.ts'
 
@@ -44,3 +47,21 @@ for (const provider of [null, 'openai-compatible', 'bedrock'] as const)
     expect(await runJob(await desktop.launch())).toMatchObject({ stop: null, job: { state: 'needs_decision' } })
     if (server) expect(server.calls).toHaveLength(6)
   })
+
+test('each compiled validator says what Ajv says at run time', async ({ desktop }) => {
+  const { timeline } = await runJob(await desktop.launch())
+  const records = timeline.flatMap((entry) => ('body' in entry ? [entry.body] : []))
+  const samples = [null, '', 'é'.repeat(300), -1, [], [1, 1], {}, { group: 'done' }, ...records]
+  samples.push(...records.map((record) => ({ ...record, at: '2027-02-30T00:00:00.000Z' })))
+  const require = createRequire(import.meta.url)
+  const files = readdirSync(join(MAIN, 'validators'))
+  expect(files).toContain('decision-request.cjs')
+  for (const file of files) {
+    const [, schema, definition] = /^([^.]+)(?:\.(.+))?\.cjs$/.exec(file)!
+    const verdicts = [
+      require(join(MAIN, 'validators', file))(AJV_OPTIONS.formats, require),
+      validatorOf(`${schema}.json${definition ? `#/definitions/${definition}` : ''}`),
+    ].map((validate) => samples.map((sample) => problem(validate, sample)))
+    expect(verdicts[0], file).toEqual(verdicts[1])
+  }
+})

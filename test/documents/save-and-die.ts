@@ -12,7 +12,7 @@ files.link = async (from, to) => {
 syncBuiltinESMExports()
 
 const app = await App.open({ env: process.env, ownWithin: 0 })
-app.start()
+await app.start()
 const ask = app.through('cli')
 const { job } = await ask('requests.decide', {
   requestId,

@@ -2,7 +2,8 @@ import { afterEach, describe, expect, it, vi } from 'vitest'
 import type { Expectation, Letter } from '../../schemas/types.generated.ts'
 import { checkConfirmation } from '../../src/main/domain/confirmation/check.ts'
 import { timeIn } from '../../src/main/domain/stated.ts'
-import { instant, MINUTE, zonedTime } from '../../src/main/domain/time.ts'
+import { instant, MINUTE } from '../../src/main/domain/time.ts'
+import { zonedTime } from '../../src/main/domain/wall-time.ts'
 
 const zone = 'America/New_York'
 /** A Saturday. */

@@ -261,7 +261,7 @@ describe('silence is never yes', () => {
     const asked = await t.start()
     const deciding = t.decide(asked, APPROVE, undo).catch(() => {})
     t.clock.advance(undo * SECOND)
-    if (undo > 0) await deciding.then(() => t.app.start())
+    if (undo > 0) await deciding.then(() => t.app.wake())
     t.clock.jump(3 * DAY)
     await deciding
     expect((await t.follow(asked)).job.state).toBe('expired')

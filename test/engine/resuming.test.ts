@@ -8,6 +8,6 @@ it('drops connections after sleep, but not for a resume, which may come while a 
   await t.ask('jobs.resume', {})
   await t.ask('jobs.resume', {})
   expect(disconnect).not.toHaveBeenCalled()
-  t.app.start()
+  t.app.wake()
   expect(disconnect).toHaveBeenCalledOnce()
 })

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import { DAY, HOUR, MINUTE, SECOND } from '../../src/main/domain/time.ts'
+import { DAY, HOUR, MINUTE } from '../../src/main/domain/time.ts'
 import { entriesOf, modelServer, testApp } from '../support/app.ts'
 import { ERRANDS, errands, proposeErrands } from '../support/errands.ts'
 import { dollars, FINISH } from '../support/packets.ts'
@@ -91,20 +91,20 @@ describe('a waiting job', () => {
     const { t, side, view } = await approved(ASK_BOTH, wait('first_reply'))
     t.clock.jump(HOUR)
     side.receive(ANN, t.clock.now(), { to: 'ann', unheard: true })
-    if (gap === 'sleep') t.app.start()
+    if (gap === 'sleep') t.app.wake()
     else await t.restart()
     await vi.waitFor(async () => expect((await t.get(view)).job.state).toBe('submitted'))
   })
 
-  it('looks for what arrived only after the head start that the window is given', async () => {
-    const { t, side, model, view } = await approved(ASK_BOTH, wait('first_reply'))
+  it('listens for a job that began to wait before the app was started', async () => {
+    const { t, side, view } = await approved(ASK_BOTH, wait('first_reply'))
     await t.app.close()
-    side.receive(ANN, t.clock.now(), { to: 'ann', unheard: true })
-    await t.restart(undefined, undefined, SECOND)
-    await t.ask('audit.verify', {})
+    await t.reopen()
+    await t.follow(view)
     expect(side.listeners.size).toBe(0)
-    expect(model.calls).toHaveLength(2)
-    t.clock.advance(SECOND)
+    await t.app.start()
+    await vi.waitFor(() => expect(side.listeners.size).toBe(1))
+    side.receive(ANN, t.clock.now(), { to: 'ann' })
     await vi.waitFor(async () => expect((await t.get(view)).job.state).toBe('submitted'))
   })
 

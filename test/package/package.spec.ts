@@ -44,7 +44,7 @@ test("it holds the app, its icons and this system's SQLite, and nothing else", (
   const wanted =
     /^\/(package\.json|out(\/(main|preload|renderer).*)?|resources(\/icon\.png|\/tray.*)?|node_modules(\/better-sqlite3.*)?)$/
   expect(files.filter((file) => !wanted.test(file) || /\.(c|h|cpp|map|ts)$|cli\.cjs/.test(file))).toEqual([])
-  expect(files).toEqual(expect.arrayContaining(['/resources/icon.png', '/resources/tray/waiting.png']))
+  expect(files).toEqual(expect.arrayContaining(['/resources/icon-small.png', '/resources/tray/waiting.png']))
 
   const sqlite = `node_modules/better-sqlite3/prebuilds/linux-${process.arch}.node`
   expect(files.filter((file) => file.endsWith('.node'))).toEqual([`/${sqlite}`])

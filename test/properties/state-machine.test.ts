@@ -29,7 +29,7 @@ async function realApp(root: string) {
   const [clock, folder] = [new TestClock(), mkdtempSync(join(root, 'run-'))]
   const open = async () => {
     const app = await App.open({ env: { WD_DATA_DIR: folder }, ownWithin: 0, clock })
-    app.start()
+    await app.start()
     return app
   }
   let app = await open()

@@ -2,7 +2,8 @@ import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { formatTime } from '../../schemas/values.ts'
 import { timeMentions } from '../../src/main/domain/time-mentions.ts'
-import { DAY, HOUR, instant, localTime } from '../../src/main/domain/time.ts'
+import { DAY, HOUR, instant } from '../../src/main/domain/time.ts'
+import { localTime } from '../../src/main/domain/wall-time.ts'
 import { anyCase, anyText, check, jumble, moments, wallIn, written, zones } from './property.ts'
 
 describe('a local time', () => {

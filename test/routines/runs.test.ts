@@ -81,7 +81,7 @@ describe('a routine on a schedule', () => {
 
   it.each([
     ['the app was closed', (t) => t.restart(() => t.clock.jump(10 * DAY))],
-    ['the machine slept', (t) => (t.clock.jump(10 * DAY), t.app.start())],
+    ['the machine slept', (t) => (t.clock.jump(10 * DAY), t.app.wake())],
   ])('catches up once after %s', async (_when, miss) => {
     const { t } = await repeating()
     const routine = await t.add(DAILY)

@@ -53,14 +53,16 @@ export async function testApp({ env = {}, ...options }: Partial<AppOptions> = {}
       self.ask('requests.decide', { requestId: request!.id, digest: request!.digest, response, undoSeconds }),
     respond: async (view: JobView, response: DecisionResponse) => self.follow(await self.decide(view, response)),
     approve: (view: JobView, optionId = '1') => self.respond(view, { verb: 'approve', optionId }),
-    async restart(meanwhile?: () => void, environment = env, headStart = 0) {
+    /** After closing, and without starting it. */
+    reopen: async (environment = env) => void (self.app = await open(environment)),
+    async restart(meanwhile?: () => void, environment = env) {
       await self.app.close()
       meanwhile?.()
-      self.app = await open(environment)
-      self.app.start(headStart)
+      await self.reopen(environment)
+      await self.app.start()
     },
   }
-  self.app.start()
+  await self.app.start()
   onTestFinished(async () => {
     await self.app.close()
     vi.unstubAllEnvs()

@@ -1,7 +1,8 @@
 // A mailbox, a calendar, three garages that answer by mail, and a scripted model that books one of them.
 import type { PacketDraft } from '../../schemas/types.generated.ts'
 import { formatDate, wallClock } from '../../schemas/values.ts'
-import { addDays, zonedTime } from '../../src/main/domain/time.ts'
+import { addDays } from '../../src/main/domain/time.ts'
+import { zonedTime } from '../../src/main/domain/wall-time.ts'
 import { startCalendarServer } from './calendar/server.ts'
 import { ME, rawMail, startMailServers } from './mail/servers.ts'
 import { type ModelCall, startModelServer, type Turn } from './model/server.ts'

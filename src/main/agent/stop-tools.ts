@@ -1,7 +1,7 @@
 // The tools that stop a run. None of them does anything: each turns the model's arguments into a call for the host.
 import type { JsonObject } from '../../../schemas/types.generated.ts'
 import type { ActionSpec, Answer, ProposedOption, StopCall, ToolSpec } from '../domain/agent.ts'
-import { inputProblem } from '../domain/validation.ts'
+import { inputProblem } from '../domain/input-validation.ts'
 
 export interface StopTool extends ToolSpec {
   parse: (input: unknown) => Answer<StopCall>

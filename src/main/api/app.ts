@@ -61,6 +61,7 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
         folder,
         copy,
       }),
+      catalogue: engine.catalogue,
       assertAvailable: (access) => {
         if (this.#closed) throw quitting()
         if (access === 'write' && ownWithin === null) throw readingOnly()
@@ -74,9 +75,15 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
     this.observer = new Client(this.#door, new Visitor(this.#lock, false), 'observer')
   }
 
-  /** Recovers, and from now on keeps every job moving. Call it again after the machine has slept. */
-  start(headStart?: number): void {
-    this.#engine.start(headStart)
+  /** Recovers, and from now on keeps every job moving. */
+  async start(): Promise<void> {
+    await this.#engine.catalogue.load()
+    if (!this.#closed) this.#engine.start()
+  }
+
+  /** Call after the machine has slept. */
+  wake(): void {
+    if (!this.#closed) this.#engine.wake()
   }
 
   /** A new client, not signed in. */
@@ -102,11 +109,12 @@ export class App extends EventEmitter<{ event: [AppEvent]; reminder: [jobId: Id]
     this.#appChanged()
   }
 
-  #status(): AppStatus {
+  async #status(): Promise<AppStatus> {
+    const ofRoutines = await this.#engine.routines.problems()
     const status = {
       zone: systemZone(),
       brokenChain: this.#engine.record.brokenChain,
-      problems: [...this.#problems.values(), ...this.#engine.accounts.problems(), ...this.#engine.routines.problems()],
+      problems: [...this.#problems.values(), ...this.#engine.accounts.problems(), ...ofRoutines],
     }
     try {
       const settings = this.#engine.models.inUse()

@@ -5,12 +5,14 @@ import { wellFormed } from '../domain/digest.ts'
 import { note } from '../domain/incidents.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { paramsProblem } from '../domain/validation.ts'
-import type { Access, Handlers } from './handlers/index.ts'
+import type { Engine } from '../engine/engine.ts'
+import { type Access, type Handlers, NEEDS_NO_CONNECTIONS } from './handlers/index.ts'
 import type { Visitor } from './lock.ts'
 import { asking, refused } from './results.ts'
 
 export interface Door {
   handlers: Handlers
+  catalogue: Engine['catalogue']
   /** Throws if the app as a whole can't take a call with this access. */
   assertAvailable: (access: Access) => void
   subscribe: (listener: (event: AppEvent) => void) => () => void
@@ -58,11 +60,12 @@ export class Client {
    * `channel` is for a notification, which acts under the window's sign-in.
    */
   async call(method: unknown, params: unknown, channel: Channel = this.#channel): Promise<Result<unknown>> {
-    const { handlers } = this.#door
+    const { handlers, catalogue } = this.#door
     const known = typeof method === 'string' && Object.hasOwn(handlers, method) ? (method as Method) : null
     try {
       if (!known) throw new Refusal('invalid_input', 'There is no such call.')
       const [access, handle] = handlers[known]
+      if (!catalogue.isLoaded && !NEEDS_NO_CONNECTIONS.has(known)) await catalogue.load()
       this.#admit(access)
       const problem = paramsProblem(known, params)
       if (problem) throw new Refusal('invalid_input', problem)

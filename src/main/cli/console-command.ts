@@ -44,7 +44,7 @@ export async function runConsole(output: Output): Promise<void> {
   try {
     const server = await serveConsole(app, rendererFolder(), port)
     stops.unshift(server.close, await serveCommandLine(app, server.wayIn))
-    app.start()
+    await app.start()
     const wayIn = await server.wayIn()
     output(wayIn, () => `The Who Decides console is running. Ctrl+C stops it.\n${invitation(wayIn)}`)
     await stopped

@@ -24,10 +24,8 @@ export function claimInstance(dataFolder: string): boolean {
   return app.requestSingleInstanceLock()
 }
 
-/** Closing the window ends nothing. Quitting, however it is asked for, waits for the engine to come to rest. */
+/** Quitting, however it is asked for, waits for the engine to come to rest. */
 export function runUntilQuit(close: () => Promise<void>): void {
-  // Without a listener, Electron quits with its last window.
-  app.on('window-all-closed', () => {})
   let closing: Promise<void> | undefined
   app.on('will-quit', (event) => {
     event.preventDefault()

@@ -1,47 +1,15 @@
-import { app, clipboard, Menu, powerMonitor } from 'electron'
-import { App } from '../api/app.ts'
+import { once } from 'node:events'
+import { app, Menu } from 'electron'
+import type { Client } from '../api/client.ts'
 import { dataFolder } from '../api/data-folder.ts'
-import { serveCommandLine } from '../api/local/socket.ts'
-import { SECOND } from '../domain/time.ts'
 import { startDesktopLog } from './crash-log.ts'
-import { systemDialogs } from './dialogs.ts'
 import { connectWindow } from './ipc.ts'
-import { systemKeychain } from './keychain.ts'
-import { claimInstance, refuseToStart, runUntilQuit } from './lifetime.ts'
+import { claimInstance, refuseToStart } from './lifetime.ts'
 import { lockDown } from './lockdown.ts'
-import { followStartAtLogin, isLoginLaunch, launchEnvironment, wasStartedAtLogin } from './login/index.ts'
-import { installMenu, type RunCommand } from './menu.ts'
-import { identifyToWindows, startNotifications } from './notifications/index.ts'
-import { registerPageScheme, servePage } from './page.ts'
-import { ScreenLock } from './screen-lock.ts'
-import { startTray } from './tray/index.ts'
+import { isLoginLaunch, launchEnvironment, wasStartedAtLogin } from './login/index.ts'
+import { identifyToWindows } from './notifications/native-notifier.ts'
+import { registerPageScheme, scriptServed, servePage } from './page.ts'
 import { MainWindow } from './window.ts'
-
-/** Long enough for a command in a terminal to finish with the data folder. */
-const OWN_WITHIN = 3 * SECOND
-/** For the inbox to be drawn, before the waiting jobs are read and their mailboxes opened. */
-const HEAD_START = SECOND
-
-function startDesktop(api: App): void {
-  // The window, the notifications and the tray share one sign-in, which outlasts the window.
-  const client = api.client('window')
-  const window = new MainWindow()
-  const run: RunCommand = (id) => {
-    if (id !== 'lock') return window.run(id)
-    // Locking needs no page to be listening, and is no reason to show one.
-    client.leave()
-    window.send({ type: 'command', id })
-  }
-  connectWindow(client, window)
-  installMenu(run, api.folder)
-  app.on('second-instance', (_event, argv) => isLoginLaunch(argv) || window.open())
-  app.on('activate', () => window.open())
-  if (!wasStartedAtLogin()) window.open()
-
-  startNotifications(api, client, window, new ScreenLock(api, client))
-  startTray(api, client, window, run)
-  followStartAtLogin(api)
-}
 
 async function main(): Promise<void> {
   const env = launchEnvironment()
@@ -56,24 +24,23 @@ async function main(): Promise<void> {
   }
   // Saves Electron building a menu of its own.
   Menu.setApplicationMenu(null)
+  // Without a listener, Electron quits with its last window.
+  app.on('window-all-closed', () => {})
 
-  const [api] = await Promise.all([
-    App.open({
-      env,
-      ownWithin: OWN_WITHIN,
-      keychain: systemKeychain,
-      dialogs: systemDialogs,
-      copy: (text) => clipboard.writeText(text),
-    }),
-    app.whenReady().then(servePage),
-  ])
-  const commandLine = serveCommandLine(api)
-  runUntilQuit(() => commandLine.then((stop) => stop()).finally(() => api.close()))
-  startDesktop(api)
-
-  api.start(HEAD_START)
-  // Timers stand still while the machine sleeps.
-  powerMonitor.on('resume', () => api.start())
+  await app.whenReady()
+  await servePage()
+  const client = Promise.withResolvers<Client>()
+  const window = new MainWindow(client.promise)
+  connectWindow(client.promise, window)
+  app.on('second-instance', (_event, argv) => isLoginLaunch(argv) || window.open())
+  app.on('activate', () => window.open())
+  if (!wasStartedAtLogin()) {
+    window.open()
+    // The engine loads while the page runs its script. Any sooner, it would hold the page up.
+    await Promise.race([scriptServed(), once(window, 'loaded')])
+  }
+  const { startServices } = await import('./services.ts')
+  client.resolve(await startServices(env, window))
 }
 
 main().catch(refuseToStart)

@@ -1,6 +1,6 @@
 // The one page that the app shows, and the protocol that it comes from.
 /// <reference types="electron-vite/node" />
-import { protocol } from 'electron'
+import { protocol, session } from 'electron'
 import type { AppEvent } from '../../../schemas/api.ts'
 import type { CommandId } from '../../../schemas/commands.ts'
 import { rendererFiles } from '../api/renderer-files.ts'
@@ -47,4 +47,16 @@ export function registerPageScheme(): void {
 
 export async function servePage(): Promise<void> {
   if (!DEV_SERVER) protocol.handle(SCHEME, await rendererFiles(RENDERER_FOLDER))
+}
+
+/** Resolves once a page has been handed its script. Until then it needs this process at every step. */
+export function scriptServed(): Promise<void> {
+  const { webRequest } = session.defaultSession
+  return new Promise((resolve) =>
+    webRequest.onCompleted(({ resourceType }) => {
+      if (resourceType !== 'script') return
+      webRequest.onCompleted(null)
+      resolve()
+    }),
+  )
 }

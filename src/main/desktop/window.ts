@@ -16,8 +16,9 @@ function backgroundColor(): string {
 }
 
 /** The app's one window. Closed, it is destroyed and costs no memory; it is made again when it is next wanted. */
-export class MainWindow extends EventEmitter<{ attention: [] }> {
+export class MainWindow extends EventEmitter<{ attention: []; loaded: [] }> {
   readonly #frameFile = join(app.getPath('userData'), 'window.json')
+  readonly #mayAppear: Promise<unknown>
   #window: BrowserWindow | null = null
   #isOpening = false
   /** Not `isLoading`, which is also true for a moment whenever the page changes its own address. */
@@ -25,8 +26,10 @@ export class MainWindow extends EventEmitter<{ attention: [] }> {
   #opensMaximized = false
   #overlay: [NativeImage | null, string] | null = null
 
-  constructor() {
+  /** It stays hidden until `mayAppear` resolves. */
+  constructor(mayAppear: Promise<unknown>) {
     super()
+    this.#mayAppear = mayAppear
     nativeTheme.on('updated', () => this.#window?.setBackgroundColor(backgroundColor()))
   }
 
@@ -130,7 +133,12 @@ export class MainWindow extends EventEmitter<{ attention: [] }> {
       if (this.#overlay) window.setOverlayIcon(...this.#overlay)
       this.emit('attention')
     }
-    window.loadURL(url).then(appear, appear)
+    // `loaded` also follows a load that failed.
+    const ended = (): void => {
+      this.emit('loaded')
+      void this.#mayAppear.then(appear)
+    }
+    window.loadURL(url).then(ended, ended)
   }
 
   #reloadAfterCrashes(window: BrowserWindow): void {

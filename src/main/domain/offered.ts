@@ -6,7 +6,7 @@ import { parseMoney } from './money.ts'
 import { Refusal } from './refusal.ts'
 import { priceIn, type Statement, timeIn } from './stated.ts'
 import { clip, oneLine } from './text.ts'
-import { localTime } from './time.ts'
+import { localTime } from './wall-time.ts'
 
 export interface Source {
   /** Of a letter, only the sender's own words: what it quotes may be the agent's. */

@@ -229,6 +229,7 @@ export class AccountBook implements Accounts {
   }
 
   async close(): Promise<void> {
+    if (!this.#needs.catalogue.isLoaded) return
     this.disconnect()
     await Promise.all(this.#needs.catalogue.all.flatMap((connection) => connection.close?.() ?? []))
   }

@@ -8,7 +8,6 @@ import type { Failure } from '../domain/model.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
 import { instant } from '../domain/time.ts'
-import { inputProblem } from '../domain/validation.ts'
 import type { Progress } from '../store/job-change.ts'
 import { type Halt, judgeStop } from './halts.ts'
 import { type Parts, recordHead } from './parts.ts'
@@ -76,7 +75,7 @@ export class Host implements AgentHost {
       const granted = this.reads.find(({ read }) => read.name === name)
       if (!granted) throw new Refusal('outside_authority', `This job may not use "${name}".`)
       const { read, grant } = granted
-      const problem = inputProblem(read.input, given)
+      const problem = this.#parts.catalogue.inputProblem(read.input, given)
       if (problem) throw new Refusal('invalid_input', problem)
 
       const input = given as T.JsonObject

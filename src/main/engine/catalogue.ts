@@ -1,4 +1,4 @@
-import type { FrozenAction, Routine, TaskPacket } from '../../../schemas/types.generated.ts'
+import type { FrozenAction, JsonObject, Routine, TaskPacket } from '../../../schemas/types.generated.ts'
 import type { JobView } from '../../../schemas/views.ts'
 import { limitProblem, limitsInWords } from '../domain/authority.ts'
 import type { ActionKind, Connection, Post, Terms } from '../domain/connection.ts'
@@ -12,22 +12,55 @@ function named<Item>(items: Map<string, Item>, what: string, name: string): Item
   throw new Refusal('invalid_input', `There is no ${what} "${name}". There are: ${[...items.keys()].join(', ')}.`)
 }
 
+interface Contents {
+  inputProblem: (schema: JsonObject, input: unknown) => string | null
+  connections: Map<string, Connection>
+  kinds: Map<string, ActionKind>
+}
+
 /** The connections that the app has, and what a packet allows of them. */
 export class Catalogue {
-  readonly #connections: Map<string, Connection>
-  readonly #kinds: Map<string, ActionKind>
+  readonly #source: () => Promise<Connection[]>
+  #loading: Promise<void> | undefined
+  #contents: Contents | undefined
 
-  constructor(connections: Connection[]) {
-    this.#connections = new Map(connections.map((connection) => [connection.name, connection]))
-    this.#kinds = new Map(connections.flatMap(({ actions }) => actions.map((action) => [action.kind, action])))
+  constructor(source: () => Promise<Connection[]>) {
+    this.#source = source
+  }
+
+  /** The connections are half of the app's own code, and listing jobs needs none of it. All else here throws until then. */
+  load(): Promise<void> {
+    return (this.#loading ??= Promise.all([this.#source(), import('../domain/input-validation.ts')]).then(
+      ([connections, { inputProblem }]) => {
+        this.#contents = {
+          inputProblem,
+          connections: new Map(connections.map((connection) => [connection.name, connection])),
+          kinds: new Map(connections.flatMap(({ actions }) => actions.map((action) => [action.kind, action]))),
+        }
+      },
+    ))
+  }
+
+  get isLoaded(): boolean {
+    return this.#contents !== undefined
+  }
+
+  get #loaded(): Contents {
+    if (!this.#contents) throw new Error('The connections have not been loaded.')
+    return this.#contents
   }
 
   connection(name: string): Connection {
-    return named(this.#connections, 'connection', name)
+    return named(this.#loaded.connections, 'connection', name)
   }
 
   kind(name: string): ActionKind {
-    return named(this.#kinds, 'kind of action', name)
+    return named(this.#loaded.kinds, 'kind of action', name)
+  }
+
+  /** Why this is not a valid input of a read or an action, or null. */
+  inputProblem(schema: JsonObject, input: unknown): string | null {
+    return this.#loaded.inputProblem(schema, input)
   }
 
   /** The connections that a packet may read or act through. */
@@ -37,7 +70,7 @@ export class Catalogue {
   }
 
   get all(): Connection[] {
-    return [...this.#connections.values()]
+    return [...this.#loaded.connections.values()]
   }
 
   connectionOf(kind: string): Connection {
@@ -83,7 +116,7 @@ export class Catalogue {
 
   authorityInWords({ reads, actions, limits, forbidden }: Routine['authority']): JobView['authority'] {
     const reading = reads.map(({ connection: name, files, accounts, chosen = [], scope }) => {
-      const connection = this.#connections.get(name)
+      const connection = this.#loaded.connections.get(name)
       const sources = files.map((file) => file.name)
       if (chosen.length > 0)
         sources.unshift(...chosen.map((label) => `the ${connection?.setup?.noun ?? 'account'} ${label}`))
@@ -94,7 +127,7 @@ export class Catalogue {
       return `read ${sources.join(' and ')}${bounds.length > 0 ? ` (${bounds.join('; ')})` : ''}`
     })
     return {
-      may: [...reading, ...actions.map((kind) => `propose to ${this.#kinds.get(kind)?.label ?? kind}`)],
+      may: [...reading, ...actions.map((kind) => `propose to ${this.#loaded.kinds.get(kind)?.label ?? kind}`)],
       mayNot: ['do anything without your approval', ...limitsInWords(limits), ...forbidden],
     }
   }

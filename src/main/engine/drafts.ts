@@ -8,8 +8,9 @@ import { mailAddressesIn } from '../domain/grounding.ts'
 import { findAmounts } from '../domain/money.ts'
 import { READY_MADE } from '../domain/ready-made.ts'
 import { Refusal } from '../domain/refusal.ts'
-import { DAY, instant, systemZone, zonedTime } from '../domain/time.ts'
-import { inputProblem, paramsProblem } from '../domain/validation.ts'
+import { DAY, instant, systemZone } from '../domain/time.ts'
+import { zonedTime } from '../domain/wall-time.ts'
+import { paramsProblem } from '../domain/validation.ts'
 import { GUARD } from './decider-questions.ts'
 import { withDefaults } from './packets.ts'
 import type { Parts } from './parts.ts'
@@ -175,7 +176,7 @@ export async function draftPacket(
   if (obstacle) return byRulesBecause(obstacle)
   const answer = await parts.models.askOnce(model, { instructions, text: objective, tool: TOOL })
   if ('problem' in answer) return byRulesBecause(`${answer.problem.message} ${answer.problem.fix}`)
-  if (inputProblem(TOOL.input, answer.input)) return byRulesBecause('The model gave no usable answer.')
+  if (parts.catalogue.inputProblem(TOOL.input, answer.input)) return byRulesBecause('The model gave no usable answer.')
   const drafted = withAnswers(packet, answer.input as Answers, now)
   const isFilledIn = Object.keys(drafted.limits).length > Object.keys(limits).length
   return {

@@ -53,6 +53,10 @@ export class Engine {
     this.routines = new Routines(parts, { scheduler: () => this.#scheduler, scrub: () => this.record.scrub() })
   }
 
+  get catalogue(): Pick<Parts['catalogue'], 'load' | 'isLoaded'> {
+    return this.#parts.catalogue
+  }
+
   get settings(): Parts['store']['settings'] {
     return this.#parts.store.settings
   }
@@ -169,16 +173,22 @@ export class Engine {
   }
 
   /** Takes up all that is unfinished or due, and keeps doing so. Returns the jobs that it found. */
-  start(headStart?: number, keepsConnections?: boolean): T.Id[] {
+  start(): T.Id[] {
     this.#parts.store.search.index.catchUpSoon()
-    return this.#scheduler.start(headStart, keepsConnections)
+    return this.#scheduler.start()
+  }
+
+  /** Timers stand still while the machine sleeps, and connections do not outlast it. */
+  wake(): void {
+    if (!this.#scheduler.isStarted) return
+    this.#scheduler.reconnect()
+    this.start()
   }
 
   /** Starts, and resolves with the jobs that it found and the runs that were due, once they all rest. */
   async resume(): Promise<T.Id[]> {
     const { routines } = this.#scheduler
-    // Asked of a running app, it must not cut off a call that is under way.
-    const jobIds = new Set(this.start(0, true))
+    const jobIds = new Set(this.start())
     const add = (jobId: T.Id): void => void jobIds.add(jobId)
     routines.on('run', add)
     try {

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto'
-import { builtInConnections } from '../connections/registry.ts'
 import type { AgentLayer, RunAgent } from '../domain/agent.ts'
 import type { Connection } from '../domain/connection.ts'
 import type { Keychain } from '../domain/keychain.ts'
@@ -53,7 +52,9 @@ async function openParts(options: EngineOptions): Promise<{ parts: Parts; releas
         emit({ type: 'chain_broken' })
       },
     })
-    const catalogue = new Catalogue(options.connections ?? builtInConnections(folder, env))
+    const catalogue = new Catalogue(
+      async () => options.connections ?? (await import('../connections/registry.ts')).builtInConnections(folder, env),
+    )
     const secrets = new Secrets(store, keychain)
     const models = new Models({ store, agent, env, secrets })
     const decider = new DeciderSetting({ store, clock, secrets, env })
@@ -75,6 +76,7 @@ async function ownBriefly(options: EngineOptions, work: (parts: Parts) => void):
   })
   if (!opened) return
   try {
+    await opened.parts.catalogue.load()
     work(opened.parts)
   } finally {
     opened.parts.store.close()

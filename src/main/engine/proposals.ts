@@ -6,15 +6,14 @@ import { digestOf } from '../domain/digest.ts'
 import { type History, identityOf } from '../domain/history.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
-import { inputProblem } from '../domain/validation.ts'
 import type { Parts } from './parts.ts'
 import { findFile, isMistake, reading } from './reading.ts'
 import { requestToAct } from './requests.ts'
 
 type Asked = ProposedOption['actions'][number]
 
-function assertFits(schema: T.JsonObject, input: T.JsonObject): void {
-  const problem = inputProblem(schema, input)
+function assertFits({ catalogue }: Parts, schema: T.JsonObject, input: T.JsonObject): void {
+  const problem = catalogue.inputProblem(schema, input)
   if (problem) throw new Refusal('invalid_input', problem)
 }
 
@@ -90,7 +89,7 @@ async function frozenOption(
         `This job may not propose "${clip(each.kind, 100)}". It may propose: ${allowed.join(', ')}.`,
       )
     try {
-      assertFits(parts.catalogue.kind(each.kind).input, each.input)
+      assertFits(parts, parts.catalogue.kind(each.kind).input, each.input)
       actions.push(await freeze(parts, history, each, true, signal))
     } catch (error) {
       // All are named at once, or a long batch would cost a model call for each.
@@ -156,7 +155,7 @@ export async function editedRequest(
   const before = option?.actions.find(({ key }) => key === actionKey)
   if (!option || !before) throw new Refusal('invalid_input', 'The request has no such action.')
   const { schema, values } = editForm(parts, history, before)
-  assertFits({ ...schema, additionalProperties: false }, typed)
+  assertFits(parts, { ...schema, additionalProperties: false }, typed)
   const fixed = Object.fromEntries(Object.entries(editedPart(parts, before)).filter(([name]) => !(name in values)))
   const { editsWithin } = parts.catalogue.kind(before.kind)
   const input = editsWithin ? { ...before.input, [editsWithin]: { ...fixed, ...typed } } : { ...fixed, ...typed }

@@ -58,20 +58,17 @@ export class Scheduler {
     this.routines = new Starter(parts, { drive: (jobId) => this.drive(jobId), wakeBy: (at) => this.#wakeBy(at) })
   }
 
-  /**
-   * Takes up all that is unfinished or due, now and from now on. Also for after the machine has slept.
-   * With a `headStart`, the waiting jobs that are not due look for their replies up to that much later.
-   */
-  start(headStart = 0, keepsConnections = false): Id[] {
+  /** Takes up all that is unfinished or due, now and from now on. Asked again, it has every waiting job look again. */
+  start(): Id[] {
     const { jobs } = this.#parts.store
-    // Connections do not outlast sleep.
-    if (this.#started) this.reconnect(undefined, keepsConnections)
+    // Until the start, a job that waits has looked once and is not listening.
+    this.#waiting.stopListening()
+    if (this.#started) this.routines.review()
     else this.routines.start()
     this.#started = true
     const [busy, waiting] = [jobs.busy(), jobs.waiting()]
-    for (const jobId of headStart > 0 ? busy : [...busy, ...waiting]) this.drive(jobId)
+    for (const jobId of [...busy, ...waiting]) this.drive(jobId)
     const due = this.#tick()
-    if (headStart > 0) for (const jobId of waiting) this.#later(jobId, headStart)
     return [...new Set([...busy, ...waiting, ...due])]
   }
 
@@ -83,16 +80,16 @@ export class Scheduler {
     return [...this.#lanes.keys()].some((jobId) => this.#parts.store.jobs.get(jobId).state === 'executing')
   }
 
-  reconnect(accountId?: Id, keepsConnections = false): void {
+  reconnect(accountId?: Id): void {
     const jobIds = this.#waiting.stopListening(accountId)
-    if (!keepsConnections) this.#parts.accounts.disconnect(accountId)
+    this.#parts.accounts.disconnect(accountId)
     for (const jobId of jobIds) this.drive(jobId)
     this.routines.review()
   }
 
-  #later(jobId: Id, after = LOOK_AGAIN_AFTER): void {
+  #later(jobId: Id): void {
     this.#stuck.add(jobId)
-    this.#wakeBy(this.#parts.clock.now() + after)
+    this.#wakeBy(this.#parts.clock.now() + LOOK_AGAIN_AFTER)
   }
 
   #tick(): Id[] {

@@ -5,7 +5,8 @@ import { wallClock } from '../../../schemas/values.ts'
 import type { DailyUsage, Usage } from '../../../schemas/views.ts'
 import type { History } from '../domain/history.ts'
 import { count } from '../domain/text.ts'
-import { addDays, endOfDay, startOfDay, systemZone } from '../domain/time.ts'
+import { addDays, systemZone } from '../domain/time.ts'
+import { endOfDay, startOfDay } from '../domain/wall-time.ts'
 import { type Parts, recordHead } from './parts.ts'
 
 const DAYS_SHOWN = 14

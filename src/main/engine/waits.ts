@@ -6,7 +6,8 @@ import { matchesAddress } from '../domain/authority.ts'
 import type { History } from '../domain/history.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { clip, count } from '../domain/text.ts'
-import { CLOCK_SKEW, instant, localTime } from '../domain/time.ts'
+import { CLOCK_SKEW, instant } from '../domain/time.ts'
+import { localTime } from '../domain/wall-time.ts'
 import type { Parts } from './parts.ts'
 
 type Awaited = T.WaitEvent['awaited'][number]

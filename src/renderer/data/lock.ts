@@ -1,10 +1,17 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { LockStatus } from '../../../schemas/views.ts'
 import { ask } from './bridge.ts'
-import { keys, queryClient } from './queries.ts'
+import { keys, prefetchJobLists, queryClient } from './queries.ts'
+
+/** The lists come with an open lock, so that the first screen is drawn once, with its rows. */
+async function askLock(): Promise<LockStatus> {
+  const lock = await ask('lock.status', {})
+  if (lock.state !== 'locked') await prefetchJobLists()
+  return lock
+}
 
 export function useLock(): UseQueryResult<LockStatus> {
-  return useQuery({ queryKey: keys.lock, queryFn: () => ask('lock.status', {}) })
+  return useQuery({ queryKey: keys.lock, queryFn: askLock })
 }
 
 /** False in watch mode. Main refuses a watcher's changes anyway; this keeps them from being offered. */

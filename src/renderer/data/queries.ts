@@ -120,6 +120,11 @@ function groupQuery(
   }
 }
 
+export async function prefetchJobLists(): Promise<void> {
+  const groups = ['needs_you', 'working', 'waiting', 'done'] as const
+  await Promise.all(groups.map((group) => queryClient.prefetchInfiniteQuery(groupQuery(group))))
+}
+
 export function useJobList(group: Group): JobList {
   return useInfiniteQuery(groupQuery(group))
 }

@@ -1,7 +1,7 @@
 // The mail connection alone, on a mailbox of its own for each test.
 import { afterAll, beforeAll, onTestFinished } from 'vitest'
 import { mail, type MailOptions } from '../../../src/main/connections/mail/index.ts'
-import { inputProblem } from '../../../src/main/domain/validation.ts'
+import { inputProblem } from '../../../src/main/domain/input-validation.ts'
 import type { JsonObject } from '../../../schemas/types.generated.ts'
 import type { Filing } from './dovecot.ts'
 import type { Sample } from './samples.ts'

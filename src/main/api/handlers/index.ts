@@ -26,9 +26,19 @@ type Handler<M extends Method> = (params: ApiParams[M], caller: Caller) => ApiRe
 
 export type Handlers = { [M in Method]: [Access, Handler<M>] }
 
+/** What lists jobs, and so is answered without waiting for the connections to load. */
+export const NEEDS_NO_CONNECTIONS = new Set<Method>([
+  'lock.status',
+  'app.status',
+  'jobs.list',
+  'settings.get',
+  'decider.get',
+  'history.search',
+])
+
 export interface Services {
   engine: Engine
-  status: () => AppStatus
+  status: () => Promise<AppStatus>
   appChanged: () => void
   files: Files
   dialogs: Dialogs | undefined

@@ -6,7 +6,8 @@ import type { PrepareContext } from '../../domain/connection.ts'
 import { ungroundedValues } from '../../domain/grounding.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
-import { addDays, DAY, localTime, zonedTime } from '../../domain/time.ts'
+import { addDays, DAY } from '../../domain/time.ts'
+import { localTime, zonedTime } from '../../domain/wall-time.ts'
 import type { Slot, Span } from '../icalendar/event.ts'
 
 const MOST_DAYS = 366

@@ -1,6 +1,7 @@
 import type { Currency, Instant, Zone } from '../../../../schemas/types.generated.ts'
 import { minorDigits, wallClock } from '../../../../schemas/values.ts'
-import { addDays, mondayOf, zonedTime } from '../../domain/time.ts'
+import { addDays, mondayOf } from '../../domain/time.ts'
+import { zonedTime } from '../../domain/wall-time.ts'
 import type { Offer } from './offers-file.ts'
 
 /** Fictional. `day` counts from the first Monday that is three days or more away. */

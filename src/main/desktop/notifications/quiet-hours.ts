@@ -1,7 +1,8 @@
 import type { QuietHours, Zone } from '../../../../schemas/types.generated.ts'
 import { wallClock } from '../../../../schemas/values.ts'
 import { isWithinHours } from '../../domain/authority.ts'
-import { addDays, MINUTE, zonedTime } from '../../domain/time.ts'
+import { addDays, MINUTE } from '../../domain/time.ts'
+import { zonedTime } from '../../domain/wall-time.ts'
 
 /** When the quiet hours end, or null if it is not quiet now. */
 export function quietUntil(hours: QuietHours | null, now: number, zone: Zone): number | null {

@@ -2,7 +2,8 @@
 import type { CalendarDate, CalendarSchedule, Schedule, Zone } from '../../../../schemas/types.generated.ts'
 import { formatTime, wallClock } from '../../../../schemas/values.ts'
 import { count } from '../text.ts'
-import { addDays, DAY, MINUTE, mondayOf, zonedTime } from '../time.ts'
+import { addDays, DAY, MINUTE, mondayOf } from '../time.ts'
+import { zonedTime } from '../wall-time.ts'
 
 export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday']
 export const MONTHS = 'January February March April May June July August September October November December'.split(' ')

@@ -53,7 +53,8 @@ export class Routines {
   }
 
   /** Of those that the person expects to be running. */
-  problems(): string[] {
+  async problems(): Promise<string[]> {
+    if (this.#parts.store.routines.all().length > 0) await this.#parts.catalogue.load()
     return this.#parts.store.routines.all().flatMap((row) => {
       const problem = row.state === 'active' || row.state === 'altered' ? problemOf(this.#parts, row) : null
       return problem === null ? [] : `The routine “${clip(row.title, 60)}” can’t start. ${problem}`

@@ -1,5 +1,5 @@
 import './inbox.css'
-import { type ReactNode, useId, useRef } from 'react'
+import { type ReactNode, useDeferredValue, useId, useRef } from 'react'
 import type { Id } from '../../../../schemas/types.generated.ts'
 import type { JobSummary } from '../../../../schemas/views.ts'
 import { type JobList, useJobCount, useJobList } from '../../data/queries.ts'
@@ -9,6 +9,9 @@ import { useCommand } from '../../ui/commands.ts'
 import { Refusal } from '../../ui/Notice.tsx'
 import { Loading } from '../../ui/Placeholder.tsx'
 import { JobRow } from './JobRow.tsx'
+
+/** About a window's worth. The first frame has these, and the next the rest. */
+const FIRST_ROWS = 10
 
 interface Section {
   title: string
@@ -61,9 +64,11 @@ export function Inbox({ selectedId }: { selectedId: Id | null }): ReactNode {
   useCommand('nextJob', () => move(1))
   useCommand('previousJob', () => move(-1))
 
-  const row = (job: JobSummary): ReactNode => (
-    <JobRow key={job.id} job={job} selected={job.id === selectedId} tabStop={job.id === tabStop} />
-  )
+  const drawsAll = useDeferredValue(true, false)
+  const row = (job: JobSummary): ReactNode =>
+    (drawsAll || jobs.indexOf(job) < FIRST_ROWS) && (
+      <JobRow key={job.id} job={job} selected={job.id === selectedId} tabStop={job.id === tabStop} />
+    )
   const error = sections.find(({ list }) => list.error)?.list.error
   return (
     <div ref={ref} className="inbox">

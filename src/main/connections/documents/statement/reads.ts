@@ -1,7 +1,7 @@
 import type { Read, ReadContext } from '../../../domain/connection.ts'
 import { Refusal } from '../../../domain/refusal.ts'
 import { quote } from '../../../domain/text.ts'
-import { localTime } from '../../../domain/time.ts'
+import { localTime } from '../../../domain/wall-time.ts'
 import { inBackground } from '../../background/index.ts'
 import type { Disk } from '../disk.ts'
 import { FILE_INPUT } from '../grant.ts'
