@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3'
 import { describe, expect, it, vi } from 'vitest'
 import { DAY, SECOND } from '../../src/main/domain/time.ts'
 import { Database } from '../../src/main/store/database.ts'
+import * as upkeep from '../../src/main/store/upkeep.ts'
 import { entriesOf, verified } from '../support/app.ts'
 import { exported } from '../support/exporting.ts'
 import { tamper, tampered, tempFolder, withDatabase } from '../support/folder.ts'
@@ -11,6 +12,15 @@ import { APPROVE, auditedApp, errandsApp } from './used-app.ts'
 
 const inBackup = (sql) => (path) => new Sqlite(path).exec(sql).close()
 const WARNING = expect.stringContaining('may already have happened')
+
+/** Steps in around the next copy of a database. */
+function aroundCopy(around: (copy: () => Promise<void>) => Promise<void>) {
+  const { copyDatabase } = upkeep
+  const spy = vi.spyOn(upkeep, 'copyDatabase').mockImplementation((...given) => {
+    spy.mockRestore()
+    return around(() => copyDatabase(...given))
+  })
+}
 
 describe('a backup', () => {
   it('is one owner-only file, and replaces no other', async () => {
@@ -29,6 +39,42 @@ describe('a backup', () => {
     await expect(t.cli('backup.create', { path: join(folder, 'b') })).rejects.toMatchObject({ code: 'record_altered' })
     expect([readdirSync(folder), await t.brokenChain()]).toEqual([[], expect.stringContaining(asked.job.id)])
     expect((await t.get(asked)).stop.reason).toBe('record_altered')
+  })
+
+  it('holds what was done while it was being verified, and can be restored', async () => {
+    const t = await auditedApp()
+    let started
+    aroundCopy(async (copy) => ((started = await t.start()), copy()))
+    await t.restore(await t.backUp())
+    expect((await t.get(started)).stop.reason).toBe('restored')
+  })
+
+  it.each([false, true])('is not signed if an entry is put in before the copy (taken out again: %s)', async (hides) => {
+    const t = await auditedApp()
+    await t.start()
+    aroundCopy(async (copy) => {
+      tamper(t.folder, `INSERT INTO audit SELECT max(seq) + 1, 'app', 'state', 0, '', 'forged' FROM audit`)
+      await copy()
+      if (hides) tamper(t.folder, `DELETE FROM audit WHERE hash = 'forged'`)
+    })
+    const folder = tempFolder()
+    await expect(t.cli('backup.create', { path: join(folder, 'b') })).rejects.toMatchObject({ code: 'record_altered' })
+    expect(readdirSync(folder)).toEqual([])
+  })
+
+  it('leaves no file if the app quits during the copy', async () => {
+    const t = await auditedApp()
+    await t.start()
+    let closing
+    aroundCopy((copy) => {
+      const copying = copy()
+      closing = t.app.close()
+      return copying
+    })
+    const folder = tempFolder()
+    await expect(t.cli('backup.create', { path: join(folder, 'b') })).rejects.toThrow(/quitting|closing/)
+    await closing
+    expect(readdirSync(folder)).toEqual([])
   })
 
   it.each([

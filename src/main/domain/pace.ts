@@ -2,6 +2,12 @@ import { setImmediate } from 'node:timers/promises'
 
 const SLICE = 10
 
+/** How a long task is called off, and tells how far it is. */
+export interface Watch {
+  signal: AbortSignal
+  progress: (done: number, total: number) => void
+}
+
 /** Await the result between small pieces of work: it lets the window and other jobs have their turn. */
 export function pacer(signal?: AbortSignal): () => Promise<void> {
   let since = performance.now()

@@ -1,11 +1,11 @@
 import type { ApiResults } from '../../../schemas/api.ts'
 import type { LongTask, Verification } from '../../../schemas/history-views.ts'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
+import type { Watch } from '../domain/pace.ts'
 import { quitting, Refusal, restoring } from '../domain/refusal.ts'
 import { hasEnded } from '../domain/states.ts'
 import { SECOND } from '../domain/time.ts'
 import type { Destination } from '../store/backups.ts'
-import type { Watch } from '../store/verification.ts'
 import type { Parts } from './parts.ts'
 
 export { assertHasDatabase } from '../store/store.ts'

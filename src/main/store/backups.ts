@@ -3,14 +3,15 @@ import { randomUUID } from 'node:crypto'
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs'
 import { chmod, copyFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { Tip } from '../domain/chain.ts'
+import type { Watch } from '../domain/pace.ts'
 import { Refusal } from '../domain/refusal.ts'
+import { AuditLog } from './audit-log.ts'
 import { storageError } from './database-file.ts'
 import { Database } from './database.ts'
-import { parseHead, signHead, type SignedHead } from './head-file.ts'
-import type { Signer } from './signing.ts'
-import { flushFolderOf } from './small-files.ts'
-import type { Snapshot } from './snapshot.ts'
-import type { Watch } from './verification.ts'
+import { parseHead, type SignedHead } from './head-file.ts'
+import { flushFileInBackground, flushFolderOf } from './small-files.ts'
+import { copyDatabase } from './upkeep.ts'
 
 export interface Destination {
   path: string
@@ -23,25 +24,21 @@ export function assertFree({ path, overwrite }: Destination): void {
     throw new Refusal('invalid_input', `${path} already exists. Choose another name, or move it away first.`)
 }
 
-/** The file appears under its name only once it is whole. */
+/** The file appears under its name only once it is whole. `headFor` is given the copy's last entry, and may refuse it. */
 export async function writeBackup(
-  snapshot: Snapshot,
-  signer: Signer,
-  at: number,
+  source: string,
+  headFor: (tip: Tip) => string,
   to: Destination,
   watch: Watch,
 ): Promise<void> {
   const draft = `${to.path}.${randomUUID().slice(0, 8)}.part`
   try {
     closeSync(openSync(draft, 'wx', 0o600))
-    await snapshot.db.copyTo(draft, (done, total) => {
-      watch.signal.throwIfAborted()
-      watch.progress(done, total)
-    })
+    await copyDatabase(source, draft, watch)
     const copy = new Database(draft, 'copy')
     try {
       copy.run('CREATE TABLE backup_head (head TEXT NOT NULL) STRICT')
-      copy.run('INSERT INTO backup_head VALUES (?)', signHead(signer, { ...snapshot.log.tip(), status: 'backup', at }))
+      copy.run('INSERT INTO backup_head VALUES (?)', headFor(new AuditLog(copy).tip()))
     } finally {
       copy.close()
     }
@@ -92,6 +89,8 @@ export async function stageBackup(folder: string, path: string): Promise<Staged>
     mkdirSync(stagingIn(folder), { mode: 0o700 })
     await copyFile(path, file)
     await chmod(file, 0o600)
+    // Or the first commit would flush all of it, on this thread.
+    await flushFileInBackground(file)
   } catch (error) {
     if (!existsSync(path)) throw notRestored(path, 'There is no such file.', 'not_found')
     throw notRestored(path, `It could not be copied (${(error as NodeJS.ErrnoException).code}).`, 'storage_failed')

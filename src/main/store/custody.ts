@@ -2,6 +2,8 @@ import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
 import type { Finding } from '../domain/bookkeeping.ts'
+import { GENESIS, type Tip } from '../domain/chain.ts'
+import { type Watch } from '../domain/pace.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { fingerprintOf } from '../domain/signature.ts'
 import { type Clock, instant } from '../domain/time.ts'
@@ -18,13 +20,13 @@ import {
 import type { Breaks } from './breaks.ts'
 import type { Database } from './database.ts'
 import { scrub } from './erasure.ts'
-import { headFinding } from './head-file.ts'
+import { headFinding, signHead } from './head-file.ts'
 import type { HeadKeeper } from './head-keeper.ts'
 import type { PasscodeTable } from './passcode.ts'
 import { prepareToRestore } from './restoration.ts'
 import type { SettingsTable } from './settings.ts'
 import { openSnapshot } from './snapshot.ts'
-import { verifySnapshot, type Watch } from './verification.ts'
+import { verifySnapshot } from './verification.ts'
 
 interface Needs {
   folder: string
@@ -45,7 +47,7 @@ function partOf({ signal, progress }: Watch, from: number, to: number): Watch {
   return { signal, progress: (done, total) => progress(from + Math.floor(((to - from) * done) / (total || 1)), 100) }
 }
 
-function notBackedUp({ message }: Finding): Refusal {
+function notBackedUp({ message }: Pick<Finding, 'message'>): Refusal {
   return new Refusal(
     'record_altered',
     `The record was changed outside the app, so a backup of it could not be restored. ${message} ` +
@@ -75,7 +77,7 @@ export class Custody {
 
   /** A signature on an altered record would promise a backup that a restore refuses, so it is verified first. */
   async backUp(to: Destination, watch: Watch): Promise<void> {
-    const { folder, db, head, clock, breaks } = this.#needs
+    const { folder, db, breaks } = this.#needs
     this.checkTip()
     if (breaks.first) throw notBackedUp(breaks.first)
     if (dirname(resolve(to.path)) === resolve(folder))
@@ -89,21 +91,25 @@ export class Custody {
         breaks.record(finding, touched)
         throw notBackedUp(finding)
       }
-      await writeBackup(snapshot, head.signer, clock.now(), to, partOf(watch, VERIFYING, 100))
     } finally {
       snapshot.close()
     }
+    await writeBackup(db.file, (tip) => this.#vouchFor(tip), to, partOf(watch, VERIFYING, 100))
   }
 
-  /** Unverified, since a restore is the way out of a broken record. */
-  async #keepReplaced(path: string, watch: Watch): Promise<void> {
-    const { db, head, clock } = this.#needs
-    const snapshot = openSnapshot(db.file)
-    try {
-      await writeBackup(snapshot, head.signer, clock.now(), { path, overwrite: false }, watch)
-    } finally {
-      snapshot.close()
-    }
+  #backupHead(tip: Tip): string {
+    const { head, clock } = this.#needs
+    return signHead(head.signer, { ...tip, status: 'backup', at: clock.now() })
+  }
+
+  /** The copy is of a later moment than was verified, so it is signed only if it ends on the chain that this process wrote. */
+  #vouchFor(tip: Tip): string {
+    const { db, breaks } = this.#needs
+    this.checkTip()
+    if (breaks.first) throw notBackedUp(breaks.first)
+    if ((new AuditLog(db).hashAt(tip.seq) ?? GENESIS) !== tip.hash)
+      throw notBackedUp({ message: 'It was another record while it was copied.' })
+    return this.#backupHead(tip)
   }
 
   /** `atRest` is called once the backup has passed its checks, to run the swap while no job is moving. */
@@ -143,7 +149,8 @@ export class Custody {
     const name = `${instant(clock.now()).slice(0, 19).replaceAll(':', '-')} ${newId('replaced')}.wdbackup`
     const replacedKeptAt = join(folder, 'replaced', name)
     mkdirSync(dirname(replacedKeptAt), { recursive: true, mode: 0o700 })
-    await this.#keepReplaced(replacedKeptAt, watch)
+    // Unverified, since a restore is the way out of a broken record.
+    await writeBackup(db.file, (tip) => this.#backupHead(tip), { path: replacedKeptAt, overwrite: false }, watch)
 
     const event = { by, backupMadeAt: instant(staged.head.at), signer: fingerprintOf(staged.head.publicKey) }
     const paused = prepareToRestore(staged.db, event, this.#needs)

@@ -3,10 +3,7 @@ import type Sqlite from 'better-sqlite3'
 import { restoring } from '../domain/refusal.ts'
 import { type Commit, COMMITS, OPEN, storageError } from './database-file.ts'
 import { Memory } from './memory.ts'
-import { upkeep } from './upkeep.ts'
-
-const PAGES_AT_ONCE = 256
-const REPORT_EVERY = 100
+import { copyDatabase, upkeep } from './upkeep.ts'
 
 /**
  * SQLite compiles a statement again at every run if a parameter's value might suit another plan, which takes ten times
@@ -183,27 +180,9 @@ export class Database {
     }
   }
 
-  /** A few pages at a time, and in one transaction of the file that is written. */
-  async copyTo(file: string, progress: (done: number, total: number) => void): Promise<void> {
-    let reportedAt = 0
-    await this.#db
-      .backup(file, {
-        progress({ totalPages, remainingPages }) {
-          if (performance.now() - reportedAt > REPORT_EVERY) {
-            reportedAt = performance.now()
-            progress(totalPages - remainingPages, totalPages)
-          }
-          return PAGES_AT_ONCE
-        },
-      })
-      .catch((error: unknown) => {
-        throw storageError(error, file)
-      })
-  }
-
   /** The copy is sure to be flushed only once the head has been signed. */
   async replaceWith(other: Database, progress: (done: number, total: number) => void): Promise<void> {
-    await other.copyTo(this.file, progress)
+    await copyDatabase(other.file, this.file, { progress })
     // If this fails, a later commit moves the whole copy out of the journal, on this thread.
     await upkeep(this.file, 'PRAGMA wal_checkpoint').catch(() => {})
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
 import type { Finding } from '../domain/bookkeeping.ts'
+import { type Watch } from '../domain/pace.ts'
 import { readingOnly, Refusal } from '../domain/refusal.ts'
 import { AccountsTable } from './accounts.ts'
 import { AttentionTable } from './attention.ts'
@@ -23,7 +24,7 @@ import { SetupRecord } from './setup-record.ts'
 import { readSigner, requireSigner, type Signer } from './signing.ts'
 import { openSnapshot, type Snapshot } from './snapshot.ts'
 import { Transitions } from './transitions.ts'
-import { folderFinding, type Verdict, verifyFolder, type Watch } from './verification.ts'
+import { folderFinding, type Verdict, verifyFolder } from './verification.ts'
 
 export interface Store {
   folder: string

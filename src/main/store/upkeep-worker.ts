@@ -1,18 +1,35 @@
-// Runs statements that rewrite much of a database, on a thread and a connection of their own.
-import { workerData } from 'node:worker_threads'
+// Carries out one order of upkeep.ts, on a connection of its own.
+import { parentPort, workerData } from 'node:worker_threads'
+import type Sqlite from 'better-sqlite3'
 import { messageOf } from '../domain/refusal.ts'
-import { connect } from './database-file.ts'
+import { connect, OPEN } from './database-file.ts'
+import type { Order } from './upkeep.ts'
 
-const { file, sql } = workerData as { file: string; sql: string }
+const PAGES_AT_ONCE = 2048
 
-try {
-  const db = connect(file)
+function copy(source: Sqlite.Database, file: string, stop: Uint8Array): Promise<unknown> {
+  return source.backup(file, {
+    progress({ totalPages, remainingPages }) {
+      if (Atomics.load(stop, 0)) throw new Error('The copy was called off.')
+      parentPort?.postMessage([totalPages - remainingPages, totalPages])
+      return PAGES_AT_ONCE
+    },
+  })
+}
+
+async function carryOut(order: Order): Promise<void> {
+  const db = 'sql' in order ? connect(order.file) : OPEN.snapshot(order.copyOf)
   try {
-    db.exec(sql)
+    if ('sql' in order) db.exec(order.sql)
+    else await copy(db, order.file, order.stop)
   } finally {
     db.close()
   }
-} catch (error) {
-  // SQLite's own errors lose their message between threads.
-  throw Object.assign(new Error(messageOf(error)), { code: Object(error).code })
 }
+
+carryOut(workerData as Order).catch((error: unknown) =>
+  // Thrown outside the promise, as Electron only prints a rejection. SQLite's own errors lose their message between threads.
+  setImmediate(() => {
+    throw Object.assign(new Error(messageOf(error)), { code: Object(error).code })
+  }),
+)

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Restore } from '../../../schemas/history-views.ts'
 import type { Id } from '../../../schemas/types.generated.ts'
 import type { Finding } from '../domain/bookkeeping.ts'
+import type { Watch } from '../domain/pace.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import type { AuditLog } from './audit-log.ts'
 import { checkChain } from './chain-check.ts'
@@ -16,11 +17,6 @@ import { checkFiles, checkSetup, checkStrays, schemaFinding } from './table-chec
 
 const WORK_FOR = 8
 const REPORT_EVERY = 100
-
-export interface Watch {
-  signal: AbortSignal
-  progress: (done: number, total: number) => void
-}
 
 export interface Verdict {
   /** The first finding, with the widest doubt of them all. */

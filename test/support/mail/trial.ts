@@ -1,8 +1,8 @@
 // The mail connection alone, on a mailbox of its own for each test.
 import { afterAll, beforeAll, onTestFinished } from 'vitest'
 import { mail, type MailOptions } from '../../../src/main/connections/mail/index.ts'
-import { inputProblem } from '../../../src/main/domain/input-validation.ts'
 import type { JsonObject } from '../../../schemas/types.generated.ts'
+import { inputProblem } from '../../../src/main/domain/input-validation.ts'
 import type { Filing } from './dovecot.ts'
 import type { Sample } from './samples.ts'
 import { ACCOUNT, mailContext, type MailServers, memoryAccounts, rawMail, startMailServers } from './servers.ts'

@@ -1,6 +1,6 @@
 import type { ApiParams, ExportFormat } from '../../../../schemas/types.generated.ts'
-import { pacer } from '../../domain/pace.ts'
-import { snapshotWithHead, type Watch } from '../../store/verification.ts'
+import { pacer, type Watch } from '../../domain/pace.ts'
+import { snapshotWithHead } from '../../store/verification.ts'
 import type { Parts } from '../parts.ts'
 import { bundle } from './bundle-writer.ts'
 import { csv } from './csv.ts'
