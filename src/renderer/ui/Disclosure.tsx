@@ -16,13 +16,19 @@ export function Disclosure({ summary, children }: { summary: string; children: R
   )
 }
 
+function Json({ record }: { record: object }): ReactNode {
+  return (
+    <pre className="record">
+      <Text>{JSON.stringify(record, null, 2)}</Text>
+    </pre>
+  )
+}
+
 /** Ids, digests and the record itself, for whoever wants to check. */
 export function Details({ record }: { record: object }): ReactNode {
   return (
     <Disclosure summary="Details">
-      <pre className="record">
-        <Text>{JSON.stringify(record, null, 2)}</Text>
-      </pre>
+      <Json record={record} />
     </Disclosure>
   )
 }

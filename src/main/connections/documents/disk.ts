@@ -62,27 +62,26 @@ export class Disk {
   }
 
   async isInDataFolder(realPath: string): Promise<boolean> {
-    const own = await this.#own()
-    for (let path = realPath; ; path = dirname(path)) {
-      if (isSame(own, await entryAt(path))) return true
-      if (path === dirname(path)) return false
-    }
+    const way = [realPath]
+    for (let path = realPath; path !== dirname(path); path = dirname(path)) way.push(dirname(path))
+    const [own, entries] = await Promise.all([this.#own(), Promise.all(way.map(entryAt))])
+    return entries.some((entry) => isSame(own, entry))
   }
 
-  async #assertAsGranted({ root, inode }: Folder): Promise<void> {
+  async #assertAsGranted({ root, inode }: Folder): Promise<BigIntStats> {
     const entry = await entryAt(root)
     if (!entry) throw new Refusal('service_down', `The folder ${root} is not there. Is its drive connected?`)
     const isAsGranted = entry.isDirectory() && String(entry.ino) === inode && (await realpath(root)) === root
     if (!isAsGranted || (await this.isInDataFolder(root)))
       throw new Refusal('service_down', `${root} is no longer the folder that you granted. Grant it again in Settings.`)
+    return entry
   }
 
   /** What is there, or null. With `make`, missing steps are made as folders. */
   async reach(spot: Spot, make = false): Promise<BigIntStats | null> {
-    await this.#assertAsGranted(spot)
-    const own = await this.#own()
+    const [root, own] = await Promise.all([this.#assertAsGranted(spot), this.#own()])
     let path = spot.root
-    let entry = await entryAt(path)
+    let entry: BigIntStats | null = root
     for (const step of spot.steps) {
       if (step.startsWith('.')) throw outOfReach(step, 'is hidden')
       if (entry && !entry.isDirectory())

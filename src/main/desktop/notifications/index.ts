@@ -9,8 +9,6 @@ import { Announcer } from './announcer.ts'
 import { NativeNotifier } from './native-notifier.ts'
 import { Responder } from './responder.ts'
 
-export { identifyToWindows } from './native-notifier.ts'
-
 export function startNotifications(api: App, client: Client, window: MainWindow, screenLock: ScreenLock): void {
   const notifier = new NativeNotifier({
     // Windows reports the click that started the app at once, before there is a responder.
