@@ -5,7 +5,6 @@ import { messageOf, Refusal } from '../domain/refusal.ts'
 import { daysMatch } from './amounts.ts'
 import type { Database } from './database.ts'
 import { type Facts, factsOf, type Origin, originOf, wordsOf } from './search-facts.ts'
-import { firstTermFrom } from './search-query.ts'
 import { termsOf } from './search-terms.ts'
 import type { Snapshot } from './snapshot.ts'
 
@@ -105,7 +104,7 @@ async function termsMatch(db: Database, tally: Tally, pace: Pace): Promise<boole
   let pairs = 0
   let checksum = 0
   const share = (): number => ON_JOBS + ((1 - ON_JOBS) * pairs) / (tally.pairs || 1)
-  for (let term = firstTermFrom(db, ''); term !== undefined; term = firstTermFrom(db, `${term} `)) {
+  for (const { term } of db.each<{ term: string }>('SELECT term FROM search_terms GROUP BY term')) {
     for (let after = Number.MIN_SAFE_INTEGER, rows = ROWS_AT_ONCE; rows === ROWS_AT_ONCE; await pace(share())) {
       const found = db.get<{ rows: number; last: number; sum: number }>(
         sql,
