@@ -1,6 +1,8 @@
 // The longest that the main thread stands still while it parses, exports or verifies. It needs Dovecot.
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import type { JsonObject } from '../../schemas/types.generated.ts'
 import { inBackground } from '../../src/main/connections/background/index.ts'
 import { calendar } from '../../src/main/connections/calendar/index.ts'
@@ -17,6 +19,10 @@ import { offersFile, runTo, withApp } from './seeds.ts'
 import { inTurns, median, watched } from './timing.ts'
 
 type Measure = (what: string, work: () => Promise<unknown>) => Promise<void>
+
+setFlagsFromString('--expose-gc')
+/** What the benchmark's own inputs and earlier rows have left is not charged to the next. Its own garbage is. */
+const collectGarbage = runInNewContext('gc') as () => void
 
 const read = ({ reads }: Connection, name: string, input: JsonObject, context: ReadContext) =>
   reads.find((each) => each.name === name)!.run(input, context)
@@ -84,7 +90,7 @@ export async function blocking(setting: Setting): Promise<Row[]> {
   const measure: Measure = async (what, work) => {
     // The first run loads the libraries.
     await work()
-    const [runs = []] = await inTurns(setting.isQuick ? 1 : 3, [() => watched(work)])
+    const [runs = []] = await inTurns(setting.isQuick ? 1 : 5, [() => (collectGarbage(), watched(work))])
     const detail = `Takes ${amount(median(runs.map(({ took }) => took)), 'ms')}`
     figures.push({ what, value: median(runs.map(({ block }) => block)), unit: 'ms', goal: 50, detail })
   }

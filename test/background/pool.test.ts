@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
@@ -30,6 +31,18 @@ describe('a task', () => {
     const run = pool({ idleTime: 20_000 })
     expect(await run('echo', [{ bytes: Uint8Array.of(1, 2) }])).toEqual({ bytes: Uint8Array.of(1, 2) })
     expect(await run('thread')).toBe(await run('thread'))
+  })
+
+  it('is given large bytes whole, wherever they stand, and leaves the caller its own', async () => {
+    const bytes = randomBytes(3.5 * 2 ** 20).subarray(7)
+    const original = Buffer.from(bytes)
+    const echoed = await pool()('echo', [[{ name: 'a.pdf', bytes }, bytes]])
+    expect([echoed[0].name, original.equals(echoed[0].bytes), original.equals(echoed[1])]).toEqual([
+      'a.pdf',
+      true,
+      true,
+    ])
+    expect(original.equals(bytes)).toBe(true)
   })
 
   it('refuses and fails as it would on the main thread', async () => {

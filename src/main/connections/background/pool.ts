@@ -5,6 +5,7 @@ import pLimit from 'p-limit'
 import { Refusal } from '../../domain/refusal.ts'
 import { count } from '../../domain/text.ts'
 import { SECOND } from '../../domain/time.ts'
+import { packed, type Parcel } from './packing.ts'
 import type { Order, Reply } from './serve.ts'
 
 export interface Limits {
@@ -63,9 +64,10 @@ export class Pool {
   }
 
   async #attempt(order: Order, signal: AbortSignal | undefined): Promise<unknown> {
+    const parcel = await packed(order)
     signal?.throwIfAborted()
     const worker = this.#take()
-    const reply = await this.#replyOf(worker, order, signal).catch(async (error: unknown) => {
+    const reply = await this.#replyOf(worker, parcel, signal).catch(async (error: unknown) => {
       // Its memory must be gone before the next task is weighed.
       await worker.terminate()
       throw error
@@ -75,7 +77,7 @@ export class Pool {
     throw reply.code ? new Refusal(reply.code, reply.error) : new Error(reply.error)
   }
 
-  async #replyOf(worker: Worker, order: Order, signal: AbortSignal | undefined): Promise<Reply> {
+  async #replyOf(worker: Worker, { order, buffers }: Parcel, signal: AbortSignal | undefined): Promise<Reply> {
     const limits = this.#limits
     const { promise, resolve, reject } = Promise.withResolvers<Reply>()
     const listeners = Object.entries({
@@ -99,7 +101,7 @@ export class Pool {
       if (weight - lightest > limits.megabytes * 2 ** 20) reject(new TooHeavy(limits))
     }, WEIGHED_EVERY)
     try {
-      worker.postMessage(order)
+      worker.postMessage(order, buffers)
       return await promise
     } finally {
       for (const [event, listener] of listeners) worker.off(event, listener)

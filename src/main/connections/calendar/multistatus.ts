@@ -1,6 +1,6 @@
 // WebDAV's XML replies, parsed a slice at a time.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
-import { pacer } from '../../domain/pace.ts'
+import { eachPaced, pacer } from '../../domain/pace.ts'
 import { type Reply, unwanted } from './http.ts'
 
 const SLICE = 32_768
@@ -56,11 +56,13 @@ export async function resourcesIn(reply: Reply): Promise<Resource[]> {
   const root = await treeOf(legacyHookDecode(reply.bytes)).catch(() => undefined)
   const [multistatus] = descendants(root, 'multistatus')
   if (reply.status !== 207 || !multistatus) throw new Error(`${reply.url.host} did not answer as a CalDAV server does.`)
-  return descendants(multistatus, 'response').map((response) => {
+  const resources: Resource[] = []
+  await eachPaced(descendants(multistatus, 'response'), (response) => {
     const href = response.children.find(({ name }) => name === 'href')?.text.trim() ?? ''
     const found = descendants(response, 'propstat')
       .filter((propstat) => / 200\b/.test(propstat.children.find(({ name }) => name === 'status')?.text ?? ''))
       .flatMap((propstat) => descendants(propstat, 'prop').flatMap(({ children }) => children))
-    return { url: new URL(href, reply.url), properties: new Map(found.map((each) => [each.name, each])) }
+    resources.push({ url: new URL(href, reply.url), properties: new Map(found.map((each) => [each.name, each])) })
   })
+  return resources
 }
