@@ -34,16 +34,19 @@ describe('an amount', () => {
   it('with its cents is read as any of nine locales writes it', () =>
     check(
       fc.property(amounts, locales, (money, locale) => {
-        fc.pre(money.currency !== 'KWD')
-        expect(parseMoney(inLocale(money, locale), 'USD').money).toEqual(money)
+        const text = inLocale(money, locale)
+        // Three decimals after a comma look like thousands.
+        const isAmbiguous = money.currency === 'KWD' && /^\D*[1-9]\d{0,2},\d{3}\D*$/.test(text)
+        expect(orRefused(() => parseMoney(text, 'USD').money)).toEqual(isAmbiguous ? REFUSED : money)
       }),
     ))
 
   it('without its cents is read rightly or refused, and never a thousandth of itself', () =>
     check(
       fc.property(amounts, locales, (money, locale) => {
-        fc.pre(money.currency !== 'KWD')
         const text = inLocale(money, locale, { minimumFractionDigits: 0 })
+        // "1.250 KWD" is how a dinar and a quarter is written in Kuwait, and is read so whoever wrote it.
+        fc.pre(money.currency !== 'KWD' || !/^\D*\d{1,3}\.\d{3}\D*$/.test(text))
         expect([money, REFUSED]).toContainEqual(orRefused(() => parseMoney(text, 'USD').money))
       }),
     ))

@@ -4,6 +4,7 @@ import { Temporal } from 'temporal-polyfill'
 import type { Ask } from '../../../schemas/api.ts'
 import type { PacketDraft, Upload } from '../../../schemas/types.generated.ts'
 import { formatMoney } from '../../../schemas/values.ts'
+import { fileRefusal } from '../domain/file-errors.ts'
 import { parseMoney } from '../domain/money.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
@@ -19,8 +20,7 @@ function bytesOf(path: string): Buffer {
     if (found.size > LARGEST_FILE) throw new Error('it is larger than 10 MB')
     return readFileSync(path)
   } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error)
-    throw new Refusal('invalid_input', `${path} can't be read: ${cause}.`)
+    throw fileRefusal(path, 'read', error)
   }
 }
 

@@ -36,3 +36,8 @@ export function ungroundedValues(prose: string, sources: () => string[], currenc
   const missing = claimed.filter(({ forms }) => !forms.some((form) => known.has(form)))
   return [...new Map(missing.map(({ written, forms }) => [forms[0], written])).values()]
 }
+
+/** The warning on a card. `what` is one of the ungrounded values, or words that lead up to it. */
+export function unsourced(what: string): string {
+  return `${what} is in neither what was read nor what you wrote.`
+}

@@ -2,7 +2,7 @@
 import type * as T from '../../../schemas/types.generated.ts'
 import type { StopCall } from '../domain/agent.ts'
 import { limitsInWords } from '../domain/authority.ts'
-import { ungroundedValues } from '../domain/grounding.ts'
+import { ungroundedValues, unsourced } from '../domain/grounding.ts'
 import type { History } from '../domain/history.ts'
 import type { Failure } from '../domain/model.ts'
 import { Refusal } from '../domain/refusal.ts'
@@ -93,9 +93,7 @@ function checked(history: History, prose: string): { ungrounded: string[]; flagg
   const ungrounded = ungroundedValues(clip(prose, 4000), () => sourcesIn(history), currency)
     .slice(0, 20)
     .map((value) => clip(value, 200))
-  const flagged = ungrounded.map(
-    (value) => `The agent mentions ${value}, which is in neither the evidence nor your own words.`,
-  )
+  const flagged = ungrounded.map((value) => unsourced(`The agent mentions ${value}, which`))
   return { ungrounded, flagged }
 }
 

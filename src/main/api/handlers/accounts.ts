@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import type { ApiResults } from '../../../../schemas/api.ts'
 import { withHiddenShown } from '../../../../schemas/hidden-characters.ts'
 import type { ApiParams, Channel, FormValues } from '../../../../schemas/types.generated.ts'
+import { fileRefusal } from '../../domain/file-errors.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import type { Handlers, Services } from './index.ts'
 
@@ -22,10 +23,10 @@ async function obtainConsent({ dialogs }: Services, channel: Channel, text: stri
 async function bytesOf(path: string): Promise<Uint8Array> {
   try {
     const found = await stat(path)
-    if (!found.isFile() || found.size > LARGEST_IMPORT) throw new Error('It is not a file of at most 16 MB.')
+    if (!found.isFile() || found.size > LARGEST_IMPORT) throw new Error('it is not a file of at most 16 MB')
     return await readFile(path)
   } catch (error) {
-    throw new Refusal('invalid_input', `${path} could not be read: ${messageOf(error)}`)
+    throw fileRefusal(path, 'read', error)
   }
 }
 

@@ -3,7 +3,7 @@ import { Temporal } from 'temporal-polyfill'
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import { wallClock } from '../../../../schemas/values.ts'
 import type { PrepareContext } from '../../domain/connection.ts'
-import { ungroundedValues } from '../../domain/grounding.ts'
+import { ungroundedValues, unsourced } from '../../domain/grounding.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { clip } from '../../domain/text.ts'
 import { addDays, DAY } from '../../domain/time.ts'
@@ -64,9 +64,9 @@ export function timeWarnings(slot: Slot, { byAgent, evidence, personsWords, pack
     ...personsWords,
     ...evidence.flatMap(({ passages }) => passages.map(({ text }) => text)),
   ]
-  const unsourced = byAgent && ungroundedValues(time, sources, 'USD').length > 0
+  const isUnsourced = byAgent && ungroundedValues(time, sources, 'USD').length > 0
   return [
-    ...(unsourced ? [`The start time, ${time}, is in neither what the agent read nor what you wrote.`] : []),
+    ...(isUnsourced ? [unsourced(`The start time, ${time},`)] : []),
     ...(later.epochMilliseconds === slot.start ? [] : [`The clocks go back that night. This is the first ${time}.`]),
   ]
 }

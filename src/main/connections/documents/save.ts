@@ -2,7 +2,7 @@
 import type { Digest } from '../../../../schemas/types.generated.ts'
 import type { ActionCall, ActionKind, HeldFile, PrepareContext } from '../../domain/connection.ts'
 import { sha256 } from '../../domain/digest.ts'
-import { ungroundedValues } from '../../domain/grounding.ts'
+import { ungroundedValues, unsourced } from '../../domain/grounding.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
 import { clip, count, oneLine, quote } from '../../domain/text.ts'
 import { type Disk, LARGEST_FILE, parentOf, pathOf } from './disk.ts'
@@ -66,13 +66,13 @@ async function obstacleTo(disk: Disk, save: Save, signal: AbortSignal, everywher
   return isTaken ? `The name ${named(to)} is taken, and nothing is overwritten. It needs another name.` : null
 }
 
-function unsourced(text: string, { evidence, personsWords, packet }: PrepareContext): string[] {
+function warningsOn(text: string, { evidence, personsWords, packet }: PrepareContext): string[] {
   const sources = (): string[] => [
     ...personsWords,
     ...evidence.flatMap(({ summary, passages }) => [summary, ...passages.map((passage) => passage.text)]),
   ]
-  return ungroundedValues(text, sources, packet.limits.spendUnder?.currency ?? 'USD').map(
-    (value) => `The text mentions ${clip(value, 200)}, which is in neither the evidence nor your own words.`,
+  return ungroundedValues(text, sources, packet.limits.spendUnder?.currency ?? 'USD').map((value) =>
+    unsourced(`The text mentions ${clip(value, 200)}, which`),
   )
 }
 
@@ -130,7 +130,7 @@ export function saveFile(disk: Disk): ActionKind<Input, Save> {
       if (obstacle) throw new Refusal('invalid_input', obstacle)
       return 'file' in content
         ? { payload, facts: [{ text: oneLine(content.file.origin), source: content.file.source }], warnings: [] }
-        : { payload, facts: [], warnings: unsourced(content.text, context) }
+        : { payload, facts: [], warnings: warningsOn(content.text, context) }
     },
 
     terms: ({ to, sha256: hash }) => ({

@@ -1,6 +1,6 @@
 import type { Evidence, FrozenAction } from '../../../../schemas/types.generated.ts'
 import type { ActionKind, PrepareContext } from '../../domain/connection.ts'
-import { ungroundedValues } from '../../domain/grounding.ts'
+import { ungroundedValues, unsourced } from '../../domain/grounding.ts'
 import {
   type Offered,
   offeredFields,
@@ -131,11 +131,7 @@ export const toPerson: ActionKind<Input, Handoff> = {
         ...(from && { confirmationFrom: from }),
       },
       facts: [...facts, ...contact.facts].slice(0, 3),
-      warnings: [
-        ...contact.warnings,
-        ...warnings,
-        ...ungrounded.map((value) => `${clip(value, 200)} is in neither what was read nor what you wrote.`),
-      ],
+      warnings: [...contact.warnings, ...warnings, ...ungrounded.map((value) => unsourced(clip(value, 200)))],
       ...(from && { expects: { from: [from], inThread: false, ...values } }),
     }
   },

@@ -6,12 +6,11 @@ import type * as T from '../../../../schemas/types.generated.ts'
 import { isBookkeeping } from '../../domain/bookkeeping.ts'
 import { contentHashOf, linkHash } from '../../domain/chain.ts'
 import { canonical } from '../../domain/digest.ts'
-import { Refusal } from '../../domain/refusal.ts'
+import { fileError, fileRefusal } from '../../domain/file-errors.ts'
 import { fingerprintOf, verifySignature } from '../../domain/signature.ts'
 import { bundlePartProblem, entryProblem, isEntryKind } from '../../domain/validation.ts'
 import { LARGEST_BUNDLE, MB, MOST_JOBS, SignedText } from './bundle-format.ts'
 import { Flaw, NOT_A_BUNDLE, type Part, PartCutter } from './bundle-parts.ts'
-import { fileError } from './whole-file.ts'
 
 export interface BundleVerdict extends Verification {
   exportedAt: T.Instant | null
@@ -121,9 +120,9 @@ class Checker {
 
 async function sizeOf(path: string): Promise<number> {
   const found = await stat(path)
-  const refuse = (cause: string): Refusal => new Refusal('invalid_input', `${path} can't be read: ${cause}.`)
-  if (!found.isFile()) throw refuse(found.isDirectory() ? 'it is a folder, not a file' : 'it is not an ordinary file')
-  if (found.size > LARGEST_BUNDLE) throw refuse(`it is larger than ${LARGEST_BUNDLE / MB / 1024} GB`)
+  if (!found.isFile())
+    throw fileRefusal(path, 'read', found.isDirectory() ? 'it is a folder, not a file' : 'it is not an ordinary file')
+  if (found.size > LARGEST_BUNDLE) throw fileRefusal(path, 'read', `it is larger than ${LARGEST_BUNDLE / MB / 1024} GB`)
   return found.size
 }
 

@@ -5,6 +5,7 @@ import type * as T from '../../../../schemas/types.generated.ts'
 import type { JobPage, JobSummary, JobView, RequestView } from '../../../../schemas/views.ts'
 import { attentionOf } from '../../domain/attention.ts'
 import { digestOf, sha256 } from '../../domain/digest.ts'
+import { fileError } from '../../domain/file-errors.ts'
 import { History } from '../../domain/history.ts'
 import { Refusal } from '../../domain/refusal.ts'
 import { groupOf } from '../../domain/states.ts'
@@ -15,7 +16,6 @@ import type { Catalogue } from '../catalogue.ts'
 import { type BundleVerdict, checkBundle } from './bundle-check.ts'
 import { MB } from './bundle-format.ts'
 import { Flaw, type Part, PartCutter } from './bundle-parts.ts'
-import { fileError } from './whole-file.ts'
 
 const PAGE = 100
 const CHUNK = MB / 4

@@ -2,34 +2,22 @@ import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { lstat, open, realpath, rename } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { messageOf, Refusal } from '../../domain/refusal.ts'
+import { fileError, fileRefusal } from '../../domain/file-errors.ts'
 
 const WRITE_AT = 256 * 2 ** 10
 
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file or folder',
-  ENOTDIR: 'there is no such folder',
-  EISDIR: 'it is a folder, not a file',
-  EACCES: 'permission was denied',
-  ENOSPC: 'the disk is full',
-  EFBIG: 'the disk takes no file of that size',
-}
-
-/** A fault of the file system in plain words. Any other error is left as it is. */
-export function fileError(error: unknown, path: string, use: 'read' | 'written'): unknown {
-  if (!(error instanceof Error && 'syscall' in error && 'code' in error)) return error
-  const cause = CAUSES[String(error.code)] ?? messageOf(error)
-  return new Refusal(use === 'read' ? 'invalid_input' : 'storage_failed', `${path} can't be ${use}: ${cause}.`)
-}
-
 /** Renaming replaces whatever has the name, be it a device or the database. */
 async function assertReplaceable(path: string, dataFolder: string): Promise<void> {
-  const refuse = (cause: string): Refusal => new Refusal('invalid_input', `${path} can't be written: ${cause}.`)
   const found = await lstat(path).catch(() => null)
   if (!found) return
-  if (!found.isFile()) throw refuse(found.isDirectory() ? 'it is a folder, not a file' : 'it is not an ordinary file')
+  if (!found.isFile())
+    throw fileRefusal(
+      path,
+      'written',
+      found.isDirectory() ? 'it is a folder, not a file' : 'it is not an ordinary file',
+    )
   if ((await realpath(dirname(path))) === (await realpath(dataFolder)))
-    throw refuse('an export replaces no file in the data folder')
+    throw fileRefusal(path, 'written', 'an export replaces no file in the data folder')
 }
 
 /** Writes an owner-only file that appears whole or not at all. */

@@ -1,7 +1,7 @@
 // What the person should notice before a mail goes out in their name.
 import { formatMoney } from '../../../../../schemas/values.ts'
 import type { PrepareContext } from '../../../domain/connection.ts'
-import { ungroundedValues } from '../../../domain/grounding.ts'
+import { ungroundedValues, unsourced } from '../../../domain/grounding.ts'
 import { findAmounts } from '../../../domain/money.ts'
 import { clip } from '../../../domain/text.ts'
 import type { Mailbox } from '../mailbox.ts'
@@ -51,6 +51,6 @@ export function contentWarnings(text: string, mail: Outgoing, context: PrepareCo
     ...passedOn,
     ...borrowedText(text, recipients, evidence, personsWords),
     ...new Set(amounts),
-    ...ungrounded.map((value) => `${clip(value, 200)} is in neither what was read nor what you wrote.`),
+    ...ungrounded.map((value) => unsourced(clip(value, 200))),
   ]
 }
