@@ -49,16 +49,24 @@ describe('a backup', () => {
     expect((await t.get(started)).stop.reason).toBe('restored')
   })
 
-  it.each([false, true])('is not signed if an entry is put in before the copy (taken out again: %s)', async (hides) => {
+  it('is not signed if another program has written since the verification', async () => {
     const t = await auditedApp()
     await t.start()
-    aroundCopy(async (copy) => {
-      tamper(t.folder, `INSERT INTO audit SELECT max(seq) + 1, 'app', 'state', 0, '', 'forged' FROM audit`)
-      await copy()
-      if (hides) tamper(t.folder, `DELETE FROM audit WHERE hash = 'forged'`)
-    })
+    aroundCopy((copy) => (tamper(t.folder, `UPDATE jobs SET title = 'x'`), copy()))
+    const path = join(tempFolder(), 'b')
+    await expect(t.cli('backup.create', { path })).rejects.toThrow(/Another program wrote/)
+    await expect(t.cli('backup.create', { path })).rejects.toMatchObject({ code: 'record_altered' })
+    expect(readdirSync(dirname(path))).toEqual([])
+  })
+
+  it('leaves no journal behind if the copy fails', async () => {
+    const t = await auditedApp()
     const folder = tempFolder()
-    await expect(t.cli('backup.create', { path: join(folder, 'b') })).rejects.toMatchObject({ code: 'record_altered' })
+    aroundCopy(async () => {
+      writeFileSync(join(folder, `${readdirSync(folder)[0]}-journal`), '')
+      throw Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' })
+    })
+    await expect(t.cli('backup.create', { path: join(folder, 'b') })).rejects.toMatchObject({ code: 'storage_failed' })
     expect(readdirSync(folder)).toEqual([])
   })
 
@@ -171,6 +179,28 @@ describe('a restore', () => {
     })
     await t.restore(path).finally(() => spy.mockRestore())
     expect(write).toMatch(/being restored/)
+  })
+
+  it('fails, and says so, if another program holds the write lock', async () => {
+    const t = await auditedApp()
+    const path = await t.backUp()
+    const asked = await t.start()
+    const other = new Sqlite(join(t.folder, 'who-decides.db'))
+    aroundCopy((copy) => (other.exec('BEGIN IMMEDIATE'), copy()))
+    await expect(t.restore(path).finally(() => other.close())).rejects.toThrow(/another program has locked it/)
+    expect((await t.approve(asked)).job.state).toBe('completed')
+  })
+
+  it('leaves the app started if that was asked for while it ran', async () => {
+    const t = await auditedApp()
+    const path = await t.backUp()
+    await t.app.close()
+    await t.reopen()
+    aroundCopy((copy) => t.app.start().then(copy))
+    await t.restore(path)
+    const approved = await t.decide(await t.start(), APPROVE, 5)
+    t.clock.advance(5 * SECOND)
+    await expect.poll(async () => (await t.get(approved)).job.state).toBe('completed')
   })
 
   it('works on another machine, and keeps the passcode that is set there', async () => {

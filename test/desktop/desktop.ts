@@ -89,7 +89,16 @@ class Desktop {
 
   /** Without Playwright, for a launch that is not expected to get as far as a window. */
   spawn(...args: string[]) {
-    const child = spawn(electronPath(), [ROOT, ...args], { env: this.env })
+    return this.#spawn([ROOT, ...args])
+  }
+
+  /** The same, with a script of this folder run first. */
+  spawnAfter(script: string) {
+    return this.#spawn(['-r', join(import.meta.dirname, script), ROOT])
+  }
+
+  #spawn(args: string[]) {
+    const child = spawn(electronPath(), args, { env: this.env })
     this.#processes.push(child)
     let errors = ''
     child.stderr.on('data', (chunk) => (errors += chunk))

@@ -1,10 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import Sqlite from 'better-sqlite3'
 import { App } from '../../src/main/api/app.ts'
-import { askThrough, runJob, test } from './desktop.ts'
+import { DAY } from '../../src/main/domain/time.ts'
+import { TestClock } from '../support/clock.ts'
+import { PRACTICE } from '../support/packets.ts'
+import { askThrough, notifications, runJob, test } from './desktop.ts'
 
 /** Presses Enter in the app's message box, once there is one. */
 async function dismissDialog() {
@@ -86,6 +89,22 @@ for (const how of ['quit', 'SIGTERM', 'SIGINT'] as const)
     expect(timeline.filter(({ kind }) => kind === 'receipt')).toMatchObject([{ body: { proof: 'read_back' } }])
     expect(desktop.ledger()).toHaveLength(1)
   })
+
+test('quitting while the window loads opens no database', async ({ desktop }) => {
+  expect(await desktop.spawnAfter('quit-while-loading.cjs').exitCode).toBe(0)
+  expect(readdirSync(desktop.folder).filter((name) => name.includes('.db'))).toEqual([])
+})
+
+test('a request that expired while the app was closed is announced at its start', async ({ desktop }) => {
+  const weekAgo = new TestClock(new Date(Date.now() - 7 * DAY).toISOString())
+  const earlier = await App.open({ env: desktop.env, ownWithin: 0, clock: weekAgo })
+  const ask = earlier.through('cli')
+  await ask('jobs.follow', { jobId: (await ask('jobs.create', { packet: PRACTICE })).job.id })
+  await earlier.close()
+  await desktop.start({ args: ['--at-login'] })
+  await expect.poll(notifications.count).toBe(1)
+  expect(JSON.stringify(notifications.dismissAndRead())).toMatch(/expired/i)
+})
 
 test('the window has its size, and in dark mode a dark background of its own', async ({ desktop }) => {
   await desktop.launch()

@@ -1,7 +1,9 @@
 import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { app, Menu } from 'electron'
 import type { Client } from '../api/client.ts'
 import { dataFolder } from '../api/data-folder.ts'
+import { SECOND } from '../domain/time.ts'
 import { startDesktopLog } from './crash-log.ts'
 import { connectWindow } from './ipc.ts'
 import { claimInstance, refuseToStart } from './lifetime.ts'
@@ -10,6 +12,9 @@ import { isLoginLaunch, launchEnvironment, wasStartedAtLogin } from './login/ind
 import { identifyToWindows } from './notifications/native-notifier.ts'
 import { registerPageScheme, scriptServed, servePage } from './page.ts'
 import { MainWindow } from './window.ts'
+
+/** A page that hangs must not keep the jobs from moving. */
+const WAIT_FOR_PAGE = 2 * SECOND
 
 async function main(): Promise<void> {
   const env = launchEnvironment()
@@ -26,6 +31,8 @@ async function main(): Promise<void> {
   Menu.setApplicationMenu(null)
   // Without a listener, Electron quits with its last window.
   app.on('window-all-closed', () => {})
+  let isQuitting = false
+  app.on('before-quit', () => (isQuitting = true))
 
   await app.whenReady()
   await servePage()
@@ -37,8 +44,10 @@ async function main(): Promise<void> {
   if (!wasStartedAtLogin()) {
     window.open()
     // The engine loads while the page runs its script. Any sooner, it would hold the page up.
-    await Promise.race([scriptServed(), once(window, 'loaded')])
+    await Promise.race([scriptServed(), once(window, 'loaded'), sleep(WAIT_FOR_PAGE)])
   }
+  // Quitting ends the page's load too, and nothing would be left to close the engine.
+  if (isQuitting) return
   const { startServices } = await import('./services.ts')
   client.resolve(await startServices(env, window))
 }

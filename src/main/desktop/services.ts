@@ -42,9 +42,9 @@ export async function startServices(env: NodeJS.ProcessEnv, window: MainWindow):
   installMenu(run, api.folder)
 
   const work = async (): Promise<void> => {
-    await api.start()
-    // After the start, so that nothing is announced that has expired meanwhile.
+    // First, so that they tell of what the start finds, such as a request that has expired meanwhile.
     startNotifications(api, client, window, screenLock)
+    await api.start()
     startTray(api, client, window, run)
     followStartAtLogin(api)
     powerMonitor.on('resume', () => api.wake())

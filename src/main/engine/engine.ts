@@ -28,6 +28,9 @@ export class Engine {
   readonly #parts: Parts
   #gate: Gate
   #scheduler: Scheduler
+  #isStarted = false
+  /** While the data is being replaced. */
+  #isAtRest = false
   readonly #release: () => void
   readonly attention: Attention
   readonly browsing: Browsing
@@ -174,13 +177,15 @@ export class Engine {
 
   /** Takes up all that is unfinished or due, and keeps doing so. Returns the jobs that it found. */
   start(): T.Id[] {
+    this.#isStarted = true
+    if (this.#isAtRest) return []
     this.#parts.store.search.index.catchUpSoon()
     return this.#scheduler.start()
   }
 
   /** Timers stand still while the machine sleeps, and connections do not outlast it. */
   wake(): void {
-    if (!this.#scheduler.isStarted) return
+    if (!this.#isStarted || this.#isAtRest) return
     this.#scheduler.reconnect()
     this.start()
   }
@@ -223,17 +228,19 @@ export class Engine {
 
   /** Nothing that the gate or the scheduler holds in memory outlives the data that it was about. */
   async #atRest<Value>(work: () => Promise<Value>): Promise<Value> {
-    const { isActing, isStarted } = this.#scheduler
-    if (isActing) throw new Refusal('wrong_state', 'An approved action is under way. Try again when it has finished.')
-    await this.#scheduler.close()
+    if (this.#scheduler.isActing)
+      throw new Refusal('wrong_state', 'An approved action is under way. Try again when it has finished.')
+    this.#isAtRest = true
     try {
+      await this.#scheduler.close()
       return await work()
     } finally {
       this.#parts.accounts.disconnect()
       const execution = new Execution(this.#parts)
       this.#gate = new Gate(this.#parts, execution)
       this.#scheduler = new Scheduler(this.#parts, this.#gate, execution)
-      if (isStarted) this.start()
+      this.#isAtRest = false
+      if (this.#isStarted) this.start()
     }
   }
 

@@ -72,10 +72,6 @@ export class Scheduler {
     return [...new Set([...busy, ...waiting, ...due])]
   }
 
-  get isStarted(): boolean {
-    return this.#started
-  }
-
   get isActing(): boolean {
     return [...this.#lanes.keys()].some((jobId) => this.#parts.store.jobs.get(jobId).state === 'executing')
   }

@@ -46,7 +46,7 @@ export async function writeBackup(
     renameSync(draft, to.path)
     flushFolderOf(to.path)
   } catch (error) {
-    if (existsSync(draft)) rmSync(draft)
+    for (const file of [draft, `${draft}-journal`, `${draft}-wal`, `${draft}-shm`]) if (existsSync(file)) rmSync(file)
     throw storageError(error, to.path)
   }
 }

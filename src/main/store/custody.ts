@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
 import type { Finding } from '../domain/bookkeeping.ts'
-import { GENESIS, type Tip } from '../domain/chain.ts'
-import { type Watch } from '../domain/pace.ts'
+import type { Tip } from '../domain/chain.ts'
+import type { Watch } from '../domain/pace.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { fingerprintOf } from '../domain/signature.ts'
 import { type Clock, instant } from '../domain/time.ts'
@@ -47,7 +47,7 @@ function partOf({ signal, progress }: Watch, from: number, to: number): Watch {
   return { signal, progress: (done, total) => progress(from + Math.floor(((to - from) * done) / (total || 1)), 100) }
 }
 
-function notBackedUp({ message }: Pick<Finding, 'message'>): Refusal {
+function notBackedUp({ message }: Finding): Refusal {
   return new Refusal(
     'record_altered',
     `The record was changed outside the app, so a backup of it could not be restored. ${message} ` +
@@ -78,6 +78,7 @@ export class Custody {
   /** A signature on an altered record would promise a backup that a restore refuses, so it is verified first. */
   async backUp(to: Destination, watch: Watch): Promise<void> {
     const { folder, db, breaks } = this.#needs
+    const { othersCommits } = db
     this.checkTip()
     if (breaks.first) throw notBackedUp(breaks.first)
     if (dirname(resolve(to.path)) === resolve(folder))
@@ -94,22 +95,20 @@ export class Custody {
     } finally {
       snapshot.close()
     }
-    await writeBackup(db.file, (tip) => this.#vouchFor(tip), to, partOf(watch, VERIFYING, 100))
+    // The copy is of a later moment. It is as sound as the verified one if all that came between is this process's own.
+    const vouchFor = (tip: Tip): string => {
+      if (db.othersCommits === othersCommits) return this.#backupHead(tip)
+      throw new Refusal(
+        'wrong_state',
+        'Another program wrote to the database meanwhile, so no backup was made. Try again.',
+      )
+    }
+    await writeBackup(db.file, vouchFor, to, partOf(watch, VERIFYING, 100))
   }
 
   #backupHead(tip: Tip): string {
     const { head, clock } = this.#needs
     return signHead(head.signer, { ...tip, status: 'backup', at: clock.now() })
-  }
-
-  /** The copy is of a later moment than was verified, so it is signed only if it ends on the chain that this process wrote. */
-  #vouchFor(tip: Tip): string {
-    const { db, breaks } = this.#needs
-    this.checkTip()
-    if (breaks.first) throw notBackedUp(breaks.first)
-    if ((new AuditLog(db).hashAt(tip.seq) ?? GENESIS) !== tip.hash)
-      throw notBackedUp({ message: 'It was another record while it was copied.' })
-    return this.#backupHead(tip)
   }
 
   /** `atRest` is called once the backup has passed its checks, to run the swap while no job is moving. */

@@ -59,9 +59,14 @@ export class Database {
     return this.#memory
   }
 
+  /** A mark that changes whenever another connection has committed. */
+  get othersCommits(): unknown {
+    return this.#use('PRAGMA data_version', (statement) => statement.pluck().get())
+  }
+
   #noticeOtherWriters(): void {
     if (this.#isIsolated) return
-    const version = this.#use('PRAGMA data_version', (statement) => statement.pluck().get())
+    const version = this.othersCommits
     if (version !== this.#dataVersion) this.forget()
     this.#dataVersion = version
   }

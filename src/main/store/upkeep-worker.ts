@@ -7,14 +7,16 @@ import type { Order } from './upkeep.ts'
 
 const PAGES_AT_ONCE = 2048
 
-function copy(source: Sqlite.Database, file: string, stop: Uint8Array): Promise<unknown> {
-  return source.backup(file, {
+async function copy(source: Sqlite.Database, file: string, stop: Uint8Array): Promise<void> {
+  const copied = await source.backup(file, {
     progress({ totalPages, remainingPages }) {
       if (Atomics.load(stop, 0)) throw new Error('The copy was called off.')
       parentPort?.postMessage([totalPages - remainingPages, totalPages])
       return PAGES_AT_ONCE
     },
   })
+  // better-sqlite3 takes a file that is locked for one with nothing left to copy.
+  if (copied.totalPages === 0) throw Object.assign(new Error('another program has locked it'), { code: 'SQLITE_BUSY' })
 }
 
 async function carryOut(order: Order): Promise<void> {

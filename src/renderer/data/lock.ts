@@ -7,6 +7,8 @@ import { keys, prefetchJobLists, queryClient } from './queries.ts'
 async function askLock(): Promise<LockStatus> {
   const lock = await ask('lock.status', {})
   if (lock.state !== 'locked') await prefetchJobLists()
+  // It may have locked again before any screen was drawn, and then none would drop them.
+  else queryClient.removeQueries({ queryKey: keys.lists, type: 'inactive' })
   return lock
 }
 

@@ -54,9 +54,11 @@ export class Routines {
 
   /** Of those that the person expects to be running. */
   async problems(): Promise<string[]> {
-    if (this.#parts.store.routines.all().length > 0) await this.#parts.catalogue.load()
-    return this.#parts.store.routines.all().flatMap((row) => {
-      const problem = row.state === 'active' || row.state === 'altered' ? problemOf(this.#parts, row) : null
+    const { store, catalogue } = this.#parts
+    const due = store.routines.all().filter(({ state }) => state === 'active' || state === 'altered')
+    if (due.length > 0) await catalogue.load()
+    return due.flatMap((row) => {
+      const problem = problemOf(this.#parts, row)
       return problem === null ? [] : `The routine “${clip(row.title, 60)}” can’t start. ${problem}`
     })
   }
