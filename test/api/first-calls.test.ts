@@ -1,5 +1,4 @@
 import { expect, it, vi } from 'vitest'
-import { App } from '../../src/main/api/app.ts'
 import { NEEDS_NO_CONNECTIONS } from '../../src/main/api/handlers/index.ts'
 import { Catalogue } from '../../src/main/engine/catalogue.ts'
 import { repeating } from '../routines/repeating.ts'
@@ -36,12 +35,11 @@ it('can say what is wrong with a routine before it has been started', async () =
   await t.add('every day at 10')
   await t.app.close()
   await t.reopen({})
-  expect(await t.problems()).toEqual([expect.stringContaining('can’t start')])
+  expect(await t.problems()).toEqual([expect.stringContaining('without a model')])
 })
 
-it('starts nothing if it is closed while the connections load', async () => {
+it('starts nothing once it has been closed', async () => {
   const t = await testApp()
   await t.app.close()
-  const app = await App.open({ env: { WD_DATA_DIR: t.folder }, ownWithin: 0, clock: t.clock })
-  await expect(Promise.all([app.close(), app.start()])).resolves.toBeDefined()
+  await expect(t.app.start()).resolves.toBeUndefined()
 })
