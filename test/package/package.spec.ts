@@ -42,7 +42,7 @@ test('a dropped PDF is read, by the worker inside the package', async ({ launch,
 test("it holds the app, its icons and this system's SQLite, and nothing else", ({ built }) => {
   const files = listPackage(built.archive, { isPack: false })
   const wanted =
-    /^\/(package\.json|out(\/(main|preload|renderer).*)?|resources(\/icon\.png|\/tray.*)?|node_modules(\/better-sqlite3.*)?)$/
+    /^\/(package\.json|out(\/(main|preload|renderer).*)?|resources(\/icon-small\.png|\/tray.*)?|node_modules(\/better-sqlite3.*)?)$/
   expect(files.filter((file) => !wanted.test(file) || /\.(c|h|cpp|map|ts)$|cli\.cjs/.test(file))).toEqual([])
   expect(files).toEqual(expect.arrayContaining(['/resources/icon-small.png', '/resources/tray/waiting.png']))
 
