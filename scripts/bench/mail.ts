@@ -10,9 +10,9 @@ import { amount, type Figure, ratio, type Row, type Setting, worstFirst } from '
 import { medians, timed } from './timing.ts'
 
 const SEARCHES: [what: string, input: JsonObject, rounds: number][] = [
-  ['No filter', {}, 11],
-  ['By sender', { from: 'sender7@' }, 11],
-  ['By subject', { subject: 'Invoice 4242' }, 11],
+  ['No filter', {}, 41],
+  ['By sender', { from: 'sender7@' }, 21],
+  ['By subject', { subject: 'Invoice 4242' }, 21],
   ['Full text', { text: 'reference-4242' }, 3],
 ]
 

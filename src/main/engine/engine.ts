@@ -84,8 +84,8 @@ export class Engine {
     return readyMadeJobs(this.#parts)
   }
 
-  inspectFile({ connection, file, zone }: T.ApiParams['connections.inspectFile']): Promise<V.FileCheck> {
-    return inspectFile(this.#parts, connection, fileFrom(file), zone)
+  async inspectFile({ connection, file, zone }: T.ApiParams['connections.inspectFile']): Promise<V.FileCheck> {
+    return inspectFile(this.#parts, connection, await fileFrom(file), zone)
   }
 
   draft(params: T.ApiParams['jobs.draft']): Promise<V.Draft> {

@@ -1,13 +1,15 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type * as T from '../../../schemas/types.generated.ts'
 import type { FileCheck, FormField } from '../../../schemas/views.ts'
 import type { JobFile } from '../domain/connection.ts'
 import { sha256 } from '../domain/digest.ts'
 import { Refusal } from '../domain/refusal.ts'
-import { count } from '../domain/text.ts'
+import { count, quote } from '../domain/text.ts'
 import { DAY, instant, systemZone } from '../domain/time.ts'
 import { type Parts, recordHead } from './parts.ts'
 
 const MOST_JOBS_QUEUED = 1000
+const LARGEST_UPLOAD = 10 * 2 ** 20
 export const DEFAULT_DAYS = 7
 const DEFAULT_MODEL_BUDGET: T.ModelBudget = { calls: 20, tokens: 200_000 }
 const DEFAULT_MANUAL_MINUTES = 35
@@ -23,7 +25,12 @@ export function withDefaults(draft: T.PacketDraft, now: number): Required<T.Pack
   }
 }
 
-export function fileFrom({ name, base64 }: T.Upload): JobFile {
+/** The size is checked here, since the schema's check would count every character. */
+export async function fileFrom({ name, base64 }: T.Upload): Promise<JobFile> {
+  if (Buffer.byteLength(base64, 'base64') > LARGEST_UPLOAD)
+    throw new Refusal('invalid_input', `${quote(name)} is larger than ${LARGEST_UPLOAD / 2 ** 20} MB.`)
+  // Each file is decoded in a turn of its own.
+  await nextTurn()
   const bytes = Buffer.from(base64, 'base64')
   return { name, bytes, sha256: sha256(bytes) }
 }
@@ -114,7 +121,13 @@ export async function packetFrom(
   parts: Parts,
   draft: T.PacketDraft,
 ): Promise<{ packet: T.TaskPacket; files: JobFile[] }> {
-  const grants = draft.reads.map((read) => ({ ...grantFrom(parts, read), files: (read.files ?? []).map(fileFrom) }))
+  const uploads: JobFile[][] = []
+  for (const read of draft.reads) {
+    const files: JobFile[] = []
+    for (const upload of read.files ?? []) files.push(await fileFrom(upload))
+    uploads.push(files)
+  }
+  const grants = draft.reads.map((read, at) => ({ ...grantFrom(parts, read), files: uploads[at] ?? [] }))
   const packet: T.TaskPacket = {
     ...withDefaults(draft, parts.clock.now()),
     ...recordHead(parts, 'pkt', parts.newId('job')),

@@ -8,6 +8,7 @@ import { builtInOffers } from './built-in.ts'
 import { type Offer, type OfferSheet, readOffers } from './offers-file.ts'
 
 export interface JudgedOffer extends Offer {
+  position: number
   score: number
   /** Why it breaks the limits, or null if it is eligible. */
   ruledOut: string | null
@@ -16,7 +17,7 @@ export interface JudgedOffer extends Offer {
 export interface Market {
   source: string
   warnings: string[]
-  offers: JudgedOffer[]
+  size: number
 }
 
 /** A job reads its file when it is checked, searched and evaluated, one straight after the other. */
@@ -53,19 +54,22 @@ function scoreOf({ rating, price }: Offer, budget: Money): number {
   return Math.round(score * 1e9) / 1e9
 }
 
-/** Every offer that the job may look at, judged against its limits. */
-export async function marketFor({ packet, files, now }: ReadContext): Promise<Market> {
+/** Judges every offer that the job may look at against its limits. `visit` keeps the few that it wants. */
+export async function survey(
+  { packet, files, now }: ReadContext,
+  visit: (offer: JudgedOffer) => void,
+): Promise<Market> {
   const budget = budgetOf(packet)
   const [file] = files()
   const sheet = file && (await sheetFrom(file, packet.zone, budget.currency))
-  const offers: JudgedOffer[] = []
-  await eachPaced(sheet?.offers ?? builtInOffers(packet.at, packet.zone, budget.currency), (offer) => {
+  const offers = sheet?.offers ?? builtInOffers(packet.at, packet.zone, budget.currency)
+  await eachPaced(offers, (offer, position) => {
     const ruledOut = limitProblem(packet, [{ cost: offer.price, starts: offer.slot }], [], now)
-    offers.push({ ...offer, ruledOut, score: scoreOf(offer, budget) })
+    visit({ ...offer, position, ruledOut, score: scoreOf(offer, budget) })
   })
   return file && sheet
-    ? { source: oneLine(file.name), warnings: warningsOf(file.name, sheet), offers }
-    : { source: 'The practice garages (fictional)', warnings: [], offers }
+    ? { source: oneLine(file.name), warnings: warningsOf(file.name, sheet), size: offers.length }
+    : { source: 'The practice garages (fictional)', warnings: [], size: offers.length }
 }
 
 type Comparison = (a: JudgedOffer, b: JudgedOffer) => number
@@ -82,15 +86,14 @@ export const ORDERS = {
   latest: (a, b) => bySlot(b, a),
 } satisfies Record<string, Comparison>
 
-/** The best `most` of them, in order, in one pass. Ties go to the score, the lower price, then the earlier slot. */
-export function best(offers: JudgedOffer[], order: keyof typeof ORDERS, most: number): JudgedOffer[] {
-  const compare: Comparison = (a, b) => ORDERS[order](a, b) || byScore(a, b) || byPrice(a, b) || bySlot(a, b)
-  const top: JudgedOffer[] = []
-  for (const offer of offers) {
-    const place = top.findLastIndex((kept) => compare(kept, offer) <= 0) + 1
-    if (place >= most) continue
-    top.splice(place, 0, offer)
-    top.splice(most)
-  }
-  return top
+/** Keeps in `top` the best `most` that it has been offered, in order. Ties go to the score, the lower price, then the earlier slot. */
+export function rank(top: JudgedOffer[], offer: JudgedOffer, order: keyof typeof ORDERS, most: number): void {
+  const place =
+    top.findLastIndex(
+      (kept) =>
+        (ORDERS[order](kept, offer) || byScore(kept, offer) || byPrice(kept, offer) || bySlot(kept, offer)) <= 0,
+    ) + 1
+  if (place >= most) return
+  top.splice(place, 0, offer)
+  top.splice(most)
 }

@@ -2,7 +2,7 @@ import type { JsonObject, Passage } from '../../../../schemas/types.generated.ts
 import { formatMoney, formatTime } from '../../../../schemas/values.ts'
 import type { Read } from '../../domain/connection.ts'
 import { clip, count } from '../../domain/text.ts'
-import { best, type JudgedOffer, marketFor, ORDERS } from './offers.ts'
+import { type JudgedOffer, ORDERS, rank, survey } from './offers.ts'
 
 // However long the list, the model sees only this much of it. Code judges every offer.
 const MOST_LISTED = 12
@@ -23,27 +23,25 @@ function forModel({ id, provider, slot, price, rating }: JudgedOffer): JsonObjec
   return { offer_id: id, provider, slot: formatTime(slot), price: formatMoney(price), rating }
 }
 
-const isEligible = (offer: JudgedOffer): boolean => offer.ruledOut === null
-
 export const searchOffers: Read = {
   name: 'search_offers',
   description: 'Step 1. List the car service offers.',
   input: { type: 'object', properties: {} },
   async run(_input, context) {
-    const { source, warnings, offers } = await marketFor(context)
-    const eligible = best(offers.filter(isEligible), 'balance', MOST_LISTED)
-    const kept = new Set([
-      ...eligible,
-      ...offers.filter((offer) => !isEligible(offer)).slice(0, MOST_LISTED - eligible.length),
-    ])
-    const listed = offers.filter((offer) => kept.has(offer))
+    const eligible: JudgedOffer[] = []
+    const others: JudgedOffer[] = []
+    const { source, warnings, size } = await survey(context, (offer) => {
+      if (offer.ruledOut === null) rank(eligible, offer, 'balance', MOST_LISTED)
+      else if (others.length < MOST_LISTED) others.push(offer)
+    })
+    const listed = [...eligible, ...others].slice(0, MOST_LISTED).toSorted((a, b) => a.position - b.position)
     return {
       source,
       warnings,
-      summary: `Found ${count(offers.length, 'offer')}.`,
+      summary: `Found ${count(size, 'offer')}.`,
       passages: listed.map(passageOf),
       shown: {
-        found: offers.length,
+        found: size,
         offers: listed.map(forModel),
         next: 'Call evaluate_offers.',
       },
@@ -61,19 +59,19 @@ export const evaluateOffers: Read<{ order?: keyof typeof ORDERS }> = {
     },
   },
   async run({ order = 'balance' }, context) {
-    const { source, warnings, offers } = await marketFor(context)
-    const eligible = offers.filter(isEligible)
-    const ranked = best(eligible, order, MOST_RANKED)
-    const ruledOut = best(
-      offers.filter((offer) => !isEligible(offer)),
-      'price',
-      MOST_RULED_OUT,
-    )
+    const ranked: JudgedOffer[] = []
+    const ruledOut: JudgedOffer[] = []
+    let eligible = 0
+    const { source, warnings, size } = await survey(context, (offer) => {
+      if (offer.ruledOut !== null) return rank(ruledOut, offer, 'price', MOST_RULED_OUT)
+      eligible++
+      rank(ranked, offer, order, MOST_RANKED)
+    })
     const [cheapest] = ruledOut
     const summary =
-      eligible.length > 0 || !cheapest
-        ? `${eligible.length.toLocaleString('en-US')} of ${count(offers.length, 'offer')} met the limits.`
-        : `Of ${count(offers.length, 'offer')}, none met the limits. The cheapest is ${cheapest.provider}: ${cheapest.ruledOut}`
+      eligible > 0 || !cheapest
+        ? `${eligible.toLocaleString('en-US')} of ${count(size, 'offer')} met the limits.`
+        : `Of ${count(size, 'offer')}, none met the limits. The cheapest is ${cheapest.provider}: ${cheapest.ruledOut}`
     return {
       source,
       warnings,
