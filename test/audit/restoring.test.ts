@@ -73,7 +73,7 @@ describe('a backup', () => {
   it('leaves no file if the app quits during the copy', async () => {
     const t = await auditedApp()
     await t.start()
-    let closing
+    let closing: Promise<void> | undefined
     aroundCopy((copy) => {
       const copying = copy()
       closing = t.app.close()

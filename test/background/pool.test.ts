@@ -45,6 +45,12 @@ describe('a task', () => {
     expect(original.equals(bytes)).toBe(true)
   })
 
+  it('is given long lists whole and in order, and returns them so', async () => {
+    const items = (length: number) => Array.from({ length }, (_, n) => ({ n, at: new Date(n), none: undefined }))
+    const value = { first: items(2500), second: items(1001), short: items(1000) }
+    expect(await pool()('echo', [value])).toStrictEqual(value)
+  })
+
   it('refuses and fails as it would on the main thread', async () => {
     const run = pool()
     await expect(run('refuse')).rejects.toEqual(new Refusal('outside_authority', 'Not this one.'))

@@ -5,7 +5,7 @@ import pLimit from 'p-limit'
 import { Refusal } from '../../domain/refusal.ts'
 import { count } from '../../domain/text.ts'
 import { SECOND } from '../../domain/time.ts'
-import { packed, type Parcel } from './packing.ts'
+import { packed, type Parcel, unpacked } from './packing.ts'
 import type { Order, Reply } from './serve.ts'
 
 export interface Limits {
@@ -23,6 +23,8 @@ class TooHeavy extends Refusal {
     super('invalid_input', `It took more than ${megabytes.toLocaleString('en-US')} MB of memory to read.`)
   }
 }
+
+const tooDeep = (): Refusal => new Refusal('invalid_input', 'It is nested too deeply to read.')
 
 export class Pool {
   readonly #file: string
@@ -64,25 +66,30 @@ export class Pool {
   }
 
   async #attempt(order: Order, signal: AbortSignal | undefined): Promise<unknown> {
-    const parcel = await packed(order)
+    const message = await packed(order)
     signal?.throwIfAborted()
     const worker = this.#take()
-    const reply = await this.#replyOf(worker, parcel, signal).catch(async (error: unknown) => {
+    const parcel = await this.#replyOf(worker, message, signal).catch(async (error: unknown) => {
       // Its memory must be gone before the next task is weighed.
       await worker.terminate()
       throw error
     })
     this.#keep(worker)
+    const reply = await unpacked(parcel).catch(() => Promise.reject(tooDeep()))
     if ('value' in reply) return reply.value
     throw reply.code ? new Refusal(reply.code, reply.error) : new Error(reply.error)
   }
 
-  async #replyOf(worker: Worker, { order, buffers }: Parcel, signal: AbortSignal | undefined): Promise<Reply> {
+  async #replyOf(
+    worker: Worker,
+    message: [Parcel<Order>, ArrayBuffer[]],
+    signal: AbortSignal | undefined,
+  ): Promise<Parcel<Reply>> {
     const limits = this.#limits
-    const { promise, resolve, reject } = Promise.withResolvers<Reply>()
+    const { promise, resolve, reject } = Promise.withResolvers<Parcel<Reply>>()
     const listeners = Object.entries({
       message: resolve,
-      messageerror: () => reject(new Refusal('invalid_input', 'It is nested too deeply to read.')),
+      messageerror: () => reject(tooDeep()),
       error: (error: unknown) =>
         reject(Object(error).code === 'ERR_WORKER_OUT_OF_MEMORY' ? new TooHeavy(limits) : error),
       exit: () => reject(new Error('The thread that was reading it ended.')),
@@ -101,7 +108,7 @@ export class Pool {
       if (weight - lightest > limits.megabytes * 2 ** 20) reject(new TooHeavy(limits))
     }, WEIGHED_EVERY)
     try {
-      worker.postMessage(order, buffers)
+      worker.postMessage(...message)
       return await promise
     } finally {
       for (const [event, listener] of listeners) worker.off(event, listener)

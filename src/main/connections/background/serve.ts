@@ -4,6 +4,7 @@ import { Writable } from 'node:stream'
 import { parentPort } from 'node:worker_threads'
 import type { RefusalCode } from '../../../../schemas/api.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
+import { packed, type Parcel, unpacked } from './packing.ts'
 
 export interface Order {
   group: string
@@ -22,15 +23,16 @@ function failure(error: unknown): Reply {
 export function serve(groups: Record<string, () => Promise<object>>): void {
   // Parsers print warnings that quote their input, and standard output may be a command's JSON.
   globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done) => done() }))
-  const answer = (reply: Reply): void => parentPort?.postMessage(reply)
+  const answer = async (reply: Reply): Promise<void> => parentPort?.postMessage(...(await packed(reply)))
 
-  async function carryOut({ group, name, args }: Order): Promise<void> {
+  async function carryOut(order: Parcel<Order>): Promise<void> {
     try {
+      const { group, name, args } = await unpacked(order)
       const task = Reflect.get(Object(await groups[group]?.()), name) as (...given: unknown[]) => unknown
-      answer({ value: await task(...args) })
+      await answer({ value: await task(...args) })
     } catch (error) {
-      answer(failure(error))
+      await answer(failure(error))
     }
   }
-  parentPort?.on('message', (order: Order) => void carryOut(order))
+  parentPort?.on('message', (order: Parcel<Order>) => void carryOut(order))
 }

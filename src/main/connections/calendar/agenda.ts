@@ -1,4 +1,5 @@
 // Everything in a span of time, from all that a job may read, and what of it could not be checked.
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import type { Account, Accounts, JobFile, ReadContext } from '../../domain/connection.ts'
@@ -153,7 +154,10 @@ export async function agendaFor(
   for (const name of names)
     if (!seen.some((each) => isSameName(each, name))) fail(clip(name, 80), 'No calendar of that name was found.')
   if (accountIds.length + files.length === 0) fail('your calendar', 'This job was given no account and no file.')
+  // Sorting a full calendar is a turn's work, and so is what the caller does with it.
+  await nextTurn()
   agenda.events.sort((one, other) => one.start - other.start || one.end - other.end || (one.id < other.id ? -1 : 1))
   agenda.calendars.sort()
+  await nextTurn()
   return agenda
 }
