@@ -1,10 +1,10 @@
 // Reaching a saved account, and showing on it whether that worked.
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Account, Accounts } from '../../domain/connection.ts'
 import { messageOf, Refusal } from '../../domain/refusal.ts'
-import { hide, spellingsOf } from '../../domain/secret-hiding.ts'
+import { spellingsOf } from '../../domain/secret-hiding.ts'
 import { itemsOf } from '../../domain/text.ts'
 import { CalDav } from './caldav.ts'
+import type { Text } from './expansion.ts'
 import { addressFrom, send, unwanted } from './http.ts'
 
 const SHORTEST_TOKEN = 16
@@ -19,7 +19,7 @@ function secretsIn({ pathname, search }: URL): string[] {
   return [path, ...tokens].filter((secret) => secret.length >= SHORTEST_TOKEN)
 }
 
-export async function fetchFeed(address: string, signal: AbortSignal): Promise<string> {
+export async function fetchFeed(address: string, signal: AbortSignal): Promise<Text> {
   const url = addressFrom(address)
   const reply = await send(url, { method: 'GET', signal })
   if ([401, 403, 404, 410].includes(reply.status))
@@ -28,8 +28,7 @@ export async function fetchFeed(address: string, signal: AbortSignal): Promise<s
       `${reply.url.host} does not give out a calendar at this address (${reply.status}). Copy the address again.`,
     )
   if (reply.status !== 200) throw unwanted(reply)
-  // A feed may name its own address, in a line that is folded anywhere.
-  return hide(legacyHookDecode(reply.bytes).replaceAll(/(?:\r\n?|\n)[ \t]/g, ''), spellingsOf(secretsIn(url)))
+  return { url: null, text: reply.bytes, secrets: spellingsOf(secretsIn(url)) }
 }
 
 export async function reporting<Value>(

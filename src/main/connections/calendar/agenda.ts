@@ -1,6 +1,5 @@
 // Everything in a span of time, from all that a job may read, and what of it could not be checked.
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import type { Zone } from '../../../../schemas/types.generated.ts'
 import type { Account, Accounts, JobFile, ReadContext } from '../../domain/connection.ts'
 import { sha256 } from '../../domain/digest.ts'
@@ -56,7 +55,7 @@ export async function expanded(texts: Text[], span: Span, viewer: Viewer, signal
 
 export async function expandFile({ bytes }: JobFile, span: Span, zone: Zone, signal?: AbortSignal): Promise<Expansion> {
   if (bytes.length > MOST_BYTES) throw new Error(`It is larger than ${MOST_BYTES / 1024 / 1024} MB.`)
-  return expanded([{ url: null, text: legacyHookDecode(bytes) }], span, { zone, addresses: [] }, signal)
+  return expanded([{ url: null, text: bytes }], span, { zone, addresses: [] }, signal)
 }
 
 export async function agendaFor(
@@ -105,12 +104,7 @@ export async function agendaFor(
       if (!inScope(label)) return
       seen.push(label)
       const read = async (): Promise<Expansion> =>
-        expanded(
-          [{ url: null, text: await fetchFeed(await accounts.secret(id, 'feed'), signal) }],
-          span,
-          viewer,
-          signal,
-        )
+        expanded([await fetchFeed(await accounts.secret(id, 'feed'), signal)], span, viewer, signal)
       return keep(label, id, await reporting(accounts, id, read))
     }
     await withServer(access, id, async (server) => {

@@ -1,5 +1,7 @@
 // From iCalendar texts to the occurrences in a span, within limits of size and time.
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { pacer } from '../../domain/pace.ts'
+import { hide } from '../../domain/secret-hiding.ts'
 import { SECOND } from '../../domain/time.ts'
 import { documentFrom, textOf, unreadEvent } from '../icalendar/document.ts'
 import type { Occurrence, Span, Unread, Viewer } from '../icalendar/event.ts'
@@ -11,7 +13,19 @@ import { instancesOf } from './series.ts'
 const TIME_LIMIT = 15 * SECOND
 const MOST_OCCURRENCES = 20_000
 
-export type Text = { url: string | null; text: string }
+export interface Text {
+  url: string | null
+  /** A file or a feed comes as bytes, so that a large one is decoded off the main thread too. */
+  text: string | Uint8Array
+  /** What must not be shown, in each of its spellings. */
+  secrets?: string[]
+}
+
+function readable({ text, secrets }: Text): string {
+  const decoded = typeof text === 'string' ? text : legacyHookDecode(text)
+  // A feed may name its own address, in a line that is folded anywhere.
+  return secrets ? hide(decoded.replaceAll(/(?:\r\n?|\n)[ \t]/g, ''), secrets) : decoded
+}
 
 export interface Expansion {
   /** `url` is that of the text it came from. */
@@ -37,15 +51,15 @@ export async function expand(
     if (result.occurrences.length > MOST_OCCURRENCES) throw new Error('It has too many events in those days.')
     return pause()
   }
-  for (const { url, text } of texts) {
-    const document = await documentFrom(text, pace)
+  for (const text of texts) {
+    const document = await documentFrom(readable(text), pace)
     const timing = new Timing(document, zone, clocks)
     result.unread = result.unread.concat(document.unread)
     result.events += document.series.length + document.unread.length
     for (const events of document.series) {
       try {
         for (const { event, ...instance } of await instancesOf(events, timing, span, pace)) {
-          result.occurrences.push({ ...instance, ...detailsOf(event, addresses), url })
+          result.occurrences.push({ ...instance, ...detailsOf(event, addresses), url: text.url })
           await pause()
         }
       } catch (error) {

@@ -67,11 +67,9 @@ async function checkFeed(
 ): Promise<CheckedAccount> {
   const { host } = addressFrom(feed)
   const text = await fetchFeed(feed, signal)
-  await expanded([{ url: null, text }], { start: 0, end: 0 }, { zone: 'UTC', addresses: [] }, signal).catch(
-    (error: unknown) => {
-      throw new Refusal('invalid_input', `What ${host} sent can’t be used. ${messageOf(error)}`)
-    },
-  )
+  await expanded([text], { start: 0, end: 0 }, { zone: 'UTC', addresses: [] }, signal).catch((error: unknown) => {
+    throw new Refusal('invalid_input', `What ${host} sent can’t be used. ${messageOf(error)}`)
+  })
   return {
     label: clip(oneLine(name), 80) || `Feed from ${host}`,
     settings: { name, addresses, knownAs: knownAs(itemsOf(addresses)) },
