@@ -21,7 +21,7 @@ export async function start({ isQuick, newFolder }: Setting): Promise<Row[]> {
   ]
   // The first start of each fills its caches.
   await medians(1, starts)
-  const [empty, few, crowded] = await medians(isQuick ? 5 : 11, starts)
+  const [empty, few, crowded] = await medians(isQuick ? 5 : 41, starts)
   const figures = [
     ratio(`10 jobs waiting, on Electron ${version}`, [few!, empty!], 'ms', 1.5),
     ratio(`${many.toLocaleString('en-US')} jobs waiting`, [crowded!, empty!], 'ms', 1.5),
