@@ -1,6 +1,6 @@
 // From starting the process to a shown window with the inbox's rows drawn, against an empty window.
 import { EMPTY, INBOX, launch, prepareElectron, type Subject } from './electron.ts'
-import { ratio, type Row, type Setting } from './figures.ts'
+import { ratio, type Row, type Setting, worstFirst } from './figures.ts'
 import { seedWaiting } from './seeds.ts'
 import { medians } from './timing.ts'
 
@@ -26,5 +26,5 @@ export async function start({ isQuick, newFolder }: Setting): Promise<Row[]> {
     ratio(`10 jobs waiting, on Electron ${version}`, [few!, empty!], 'ms', 1.5),
     ratio(`${many.toLocaleString('en-US')} jobs waiting`, [crowded!, empty!], 'ms', 1.5),
   ]
-  return [{ title: 'Start to a usable inbox', figures }]
+  return [{ title: 'Start to a usable inbox', figures: worstFirst(figures) }]
 }

@@ -15,3 +15,10 @@ it('takes a file of 10 MB, and refuses one byte more by its name before any conn
   await expect(inspect(10 * 2 ** 20 + 1)).rejects.toThrow('“mine.csv” is larger than 10 MB.')
   await expect(t.start(withOffers(OFFERS.padEnd(11 * 2 ** 20)))).rejects.toThrow('” is larger than 10 MB.')
 })
+
+it('says that it is quitting if it closes while a job’s file is being read', async () => {
+  const t = await testApp()
+  const refused = expect(t.start(withOffers(OFFERS))).rejects.toThrow('Who Decides is quitting.')
+  await t.app.close()
+  await refused
+})

@@ -54,9 +54,28 @@ describe('a backup', () => {
     await t.start()
     aroundCopy((copy) => (tamper(t.folder, `UPDATE jobs SET title = 'x'`), copy()))
     const path = join(tempFolder(), 'b')
-    await expect(t.cli('backup.create', { path })).rejects.toThrow(/Another program wrote/)
+    await expect(t.cli('backup.create', { path })).rejects.toThrow(/Another program has changed/)
     await expect(t.cli('backup.create', { path })).rejects.toMatchObject({ code: 'record_altered' })
     expect(readdirSync(dirname(path))).toEqual([])
+  })
+
+  it('is not signed if the copy is of another record', async () => {
+    const [t, other] = [await auditedApp(), await auditedApp()]
+    await Promise.all([t.start(), other.start()])
+    const { copyDatabase } = upkeep
+    vi.spyOn(upkeep, 'copyDatabase').mockImplementationOnce((_source, ...rest) =>
+      copyDatabase(join(other.folder, 'who-decides.db'), ...rest),
+    )
+    await expect(t.backUp().finally(() => vi.restoreAllMocks())).rejects.toThrow(/Another program has changed/)
+  })
+
+  it('is made while a job is being erased', async () => {
+    const t = await auditedApp()
+    const { job } = await t.approve(await t.start())
+    const erasing = t.cli('jobs.erase', { jobId: job.id })
+    await t.restore(await t.backUp())
+    await erasing
+    expect((await t.cli('jobs.get', { jobId: job.id })).job.erased).toBe(true)
   })
 
   it('leaves no journal behind if the copy fails', async () => {

@@ -1,6 +1,6 @@
 import type * as T from '../../../schemas/types.generated.ts'
 import type * as V from '../../../schemas/views.ts'
-import { Refusal } from '../domain/refusal.ts'
+import { quitting, Refusal } from '../domain/refusal.ts'
 import { hasEnded } from '../domain/states.ts'
 import { Attention } from './attention.ts'
 import { Browsing } from './browsing.ts'
@@ -29,6 +29,7 @@ export class Engine {
   #gate: Gate
   #scheduler: Scheduler
   #isStarted = false
+  #isClosing = false
   /** While the data is being replaced. */
   #isAtRest = false
   readonly #release: () => void
@@ -109,6 +110,7 @@ export class Engine {
 
   async create({ packet: draft, activeMs = 0 }: T.ApiParams['jobs.create']): Promise<T.Id> {
     const { packet, files } = await packetFrom(this.#parts, draft)
+    if (this.#isClosing) throw quitting()
     const labels = { ...labelsFor(this.#parts, packet), activeMs }
     refuseIfQueueIsFull(this.#parts)
     this.#parts.store.transitions.createJob(packet, files, labels)
@@ -245,6 +247,7 @@ export class Engine {
   }
 
   async close(): Promise<void> {
+    this.#isClosing = true
     // At once, so that an approval which is being checked hears of it first. A restore makes a new scheduler.
     const resting = this.#scheduler
     await Promise.all([resting.close(), this.record.close(), this.exports.close()])

@@ -1,8 +1,9 @@
 import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import pLimit from 'p-limit'
 import type { Actor, Id } from '../../../schemas/types.generated.ts'
 import type { Finding } from '../domain/bookkeeping.ts'
-import type { Tip } from '../domain/chain.ts'
+import { GENESIS, type Tip } from '../domain/chain.ts'
 import type { Watch } from '../domain/pace.ts'
 import { Refusal } from '../domain/refusal.ts'
 import { fingerprintOf } from '../domain/signature.ts'
@@ -58,6 +59,8 @@ function notBackedUp({ message }: Finding): Refusal {
 /** What only the folder's owner may do to the database as a whole. */
 export class Custody {
   readonly #needs: Needs
+  /** A scrub writes through another connection, which a backup would take for another program. */
+  readonly #inTurn = pLimit(1)
 
   constructor(needs: Needs) {
     this.#needs = needs
@@ -67,7 +70,7 @@ export class Custody {
   }
 
   scrub(signal: AbortSignal): Promise<void> {
-    return scrub(this.#needs.db, signal)
+    return this.#inTurn(() => scrub(this.#needs.db, signal))
   }
 
   /** Compares the end of the chain with what this process last wrote, and puts any difference on the record. */
@@ -75,8 +78,12 @@ export class Custody {
     this.#needs.head.recordObjection()
   }
 
+  backUp(to: Destination, watch: Watch): Promise<void> {
+    return this.#inTurn(() => this.#backUp(to, watch))
+  }
+
   /** A signature on an altered record would promise a backup that a restore refuses, so it is verified first. */
-  async backUp(to: Destination, watch: Watch): Promise<void> {
+  async #backUp(to: Destination, watch: Watch): Promise<void> {
     const { folder, db, breaks } = this.#needs
     const { othersCommits } = db
     this.checkTip()
@@ -97,10 +104,12 @@ export class Custody {
     }
     // The copy is of a later moment. It is as sound as the verified one if all that came between is this process's own.
     const vouchFor = (tip: Tip): string => {
-      if (db.othersCommits === othersCommits) return this.#backupHead(tip)
+      // It was made by the file's name, which may since have been given to another database.
+      const isOurs = (new AuditLog(db).hashAt(tip.seq) ?? GENESIS) === tip.hash
+      if (isOurs && db.othersCommits === othersCommits) return this.#backupHead(tip)
       throw new Refusal(
         'wrong_state',
-        'Another program wrote to the database meanwhile, so no backup was made. Try again.',
+        'Another program has changed the database, so no backup was made. Try again, or restart Who Decides.',
       )
     }
     await writeBackup(db.file, vouchFor, to, partOf(watch, VERIFYING, 100))

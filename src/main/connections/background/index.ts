@@ -14,7 +14,7 @@ const pool = new Pool(WORKER, { time: 15 * SECOND, megabytes: 1000, idleTime: 10
 
 /**
  * Runs a function of a connection's `tasks.ts`. Past a limit it throws a `Refusal` for `invalid_input`.
- * The function may be run twice, so it must change nothing. A `Buffer` crosses, either way, as a plain `Uint8Array`.
+ * The function may be run twice, so it must change nothing. A `Buffer` may cross, either way, as a plain `Uint8Array`.
  */
 export function inBackground<Group extends keyof Tasks, Name extends keyof Tasks[Group] & string>(
   group: Group,

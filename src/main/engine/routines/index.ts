@@ -55,9 +55,9 @@ export class Routines {
   /** Of those that the person expects to be running. */
   async problems(): Promise<string[]> {
     const { store, catalogue } = this.#parts
-    const due = store.routines.all().filter(({ state }) => state === 'active' || state === 'altered')
-    if (due.length > 0) await catalogue.load()
-    return due.flatMap((row) => {
+    const meantToRun = store.routines.all().filter(({ state }) => state === 'active' || state === 'altered')
+    if (meantToRun.length > 0) await catalogue.load()
+    return meantToRun.flatMap((row) => {
       const problem = problemOf(this.#parts, row)
       return problem === null ? [] : `The routine “${clip(row.title, 60)}” can’t start. ${problem}`
     })
