@@ -25,11 +25,13 @@ test('a task that never ends or hogs memory is stopped, and the app goes on', as
   const page = await desktop.launch()
   const endings = await desktop.electron.evaluate(async (_, folder) => {
     const { Pool } = process.getBuiltinModule('node:module').createRequire(process.execPath)(`${folder}/pool.cjs`)
-    const run = (name: string, time = 30_000) =>
+    const run = (name: string, time = 30_000, given: unknown = 'Read') =>
       new Pool(`${folder}/worker.cjs`, { time, megabytes: 200, idleTime: 100 })
-        .run({ group: 'unruly', name, args: ['Read'] })
+        .run({ group: 'unruly', name, args: [given] })
         .catch((error: Error) => error.message)
+    const large = await run('echo', undefined, { list: [...Array(2500).keys()], bytes: Buffer.alloc(3 * 2 ** 20, 7) })
     return [
+      [large.list.length, large.list.at(-1), large.bytes.length, large.bytes.at(-1)],
       await run('endless', 2000),
       await run('hogHeap'),
       await run('hogBytes'),
@@ -38,6 +40,7 @@ test('a task that never ends or hogs memory is stopped, and the app goes on', as
     ]
   }, outDir)
   expect(endings).toEqual([
+    [2500, 2499, 3 * 2 ** 20, 7],
     'It took more than 2 seconds to read.',
     'It took more than 200 MB of memory to read.',
     'It took more than 200 MB of memory to read.',
@@ -61,7 +64,11 @@ test('the built app checks a link, and its worker reads a page, a mail and a cal
     async (_, file) => {
       const worker = new (process.getBuiltinModule('node:worker_threads').Worker)(file)
       const run = (group: string, name: string, ...args: unknown[]) =>
-        new Promise((resolve) => worker.once('message', resolve).postMessage({ group, name, args }))
+        new Promise((resolve) =>
+          worker
+            .once('message', ({ value }) => resolve(value))
+            .postMessage({ value: { group, name, args }, slices: [] }),
+        )
       const body = process.getBuiltinModule('node:zlib').brotliCompressSync(Buffer.from('3c703e93fa967b', 'hex'))
       const text =
         'BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:19700101T120000Z\nRRULE:FREQ=DAILY\nEND:VEVENT\nEND:VCALENDAR'
