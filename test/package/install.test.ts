@@ -35,7 +35,9 @@ it("runs these tests with Node 20 as the machine's own", async () => {
 
 it('packs the command line, the screens and the licences, and nothing else', () => {
   expect(
-    packed.filter((file) => !/^out\/(main\/chunks\/.*\.cjs|renderer\/assets\/.*\.(js|css))$/.test(file)).toSorted(),
+    packed
+      .filter((file) => !/^out\/(main\/(chunks|validators)\/.*\.cjs|renderer\/assets\/.*\.(js|css))$/.test(file))
+      .toSorted(),
   ).toEqual([
     'LICENSE',
     'NOTICE',
