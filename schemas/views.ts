@@ -2,6 +2,9 @@
 import type { AlteredEntry, Entry } from './entries.ts'
 import type * as T from './types.generated.ts'
 
+/** The lists of the inbox, in the order in which they are shown. */
+export const GROUPS: T.Group[] = ['needs_you', 'working', 'waiting', 'done']
+
 export type JobState = T.JobState
 
 /** `superseded`: replaced by the person's edit. `void`: its job was cancelled, or its record altered. */

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
 import type { Ask } from '../../../schemas/api.ts'
 import type { DecisionResponse, Group, PacketDraft } from '../../../schemas/types.generated.ts'
-import type { JobSummary, JobView } from '../../../schemas/views.ts'
+import { GROUPS, type JobSummary, type JobView } from '../../../schemas/views.ts'
 import { parseMoney } from '../domain/money.ts'
 import { oneLine } from '../domain/text.ts'
 import { systemZone } from '../domain/time.ts'
@@ -12,7 +12,6 @@ import { inSession, type Purpose, readJobs } from './session.ts'
 import type { Output } from './terminal.ts'
 
 const EXIT_STOPPED = 2
-const GROUPS: Group[] = ['needs_you', 'working', 'waiting', 'done']
 
 async function jobsIn(ask: Ask, group: Group, most: number): Promise<JobSummary[]> {
   const jobs: JobSummary[] = []

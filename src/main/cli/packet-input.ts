@@ -2,22 +2,21 @@ import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { Temporal } from 'temporal-polyfill'
 import type { Ask } from '../../../schemas/api.ts'
+import { UPLOAD_MEGABYTES } from '../../../schemas/limits.ts'
 import type { PacketDraft, Upload } from '../../../schemas/types.generated.ts'
 import { formatMoney } from '../../../schemas/values.ts'
-import { fileRefusal } from '../domain/file-errors.ts'
+import { fileRefusal, notAFile } from '../domain/file-errors.ts'
 import { parseMoney } from '../domain/money.ts'
 import { messageOf, Refusal } from '../domain/refusal.ts'
 import { clip } from '../domain/text.ts'
 import { instant } from '../domain/time.ts'
 import { accountNamed } from './account-input.ts'
 
-const LARGEST_FILE = 10 * 2 ** 20
-
 function bytesOf(path: string): Buffer {
   try {
     const found = statSync(path)
-    if (found.isDirectory()) throw new Error('it is a folder, not a file')
-    if (found.size > LARGEST_FILE) throw new Error('it is larger than 10 MB')
+    if (found.isDirectory()) throw new Error(notAFile(found))
+    if (found.size > UPLOAD_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${UPLOAD_MEGABYTES} MB`)
     return readFileSync(path)
   } catch (error) {
     throw fileRefusal(path, 'read', error)

@@ -1,13 +1,20 @@
 // How a file that the person named is refused.
 import { messageOf, Refusal } from './refusal.ts'
 
+const A_FOLDER = 'it is a folder, not a file'
+
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   ENOTDIR: 'there is no such folder',
-  EISDIR: 'it is a folder, not a file',
+  EISDIR: A_FOLDER,
   EACCES: 'permission was denied',
   ENOSPC: 'the disk is full',
   EFBIG: 'the disk takes no file of that size',
+}
+
+/** The cause, for what was found where a file should be. */
+export function notAFile(found: { isDirectory: () => boolean }): string {
+  return found.isDirectory() ? A_FOLDER : 'it is not an ordinary file'
 }
 
 /** `cause` is an error, or words that can follow a colon. */

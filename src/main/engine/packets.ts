@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { UPLOAD_MEGABYTES } from '../../../schemas/limits.ts'
 import type * as T from '../../../schemas/types.generated.ts'
 import type { FileCheck, FormField } from '../../../schemas/views.ts'
 import type { JobFile } from '../domain/connection.ts'
@@ -9,7 +10,6 @@ import { DAY, instant, systemZone } from '../domain/time.ts'
 import { type Parts, recordHead } from './parts.ts'
 
 const MOST_JOBS_QUEUED = 1000
-const LARGEST_UPLOAD = 10 * 2 ** 20
 export const DEFAULT_DAYS = 7
 const DEFAULT_MODEL_BUDGET: T.ModelBudget = { calls: 20, tokens: 200_000 }
 const DEFAULT_MANUAL_MINUTES = 35
@@ -27,8 +27,8 @@ export function withDefaults(draft: T.PacketDraft, now: number): Required<T.Pack
 
 /** The size is checked here, since the schema's check would count every character. */
 export async function fileFrom({ name, base64 }: T.Upload): Promise<JobFile> {
-  if (Buffer.byteLength(base64, 'base64') > LARGEST_UPLOAD)
-    throw new Refusal('invalid_input', `${quote(name)} is larger than ${LARGEST_UPLOAD / 2 ** 20} MB.`)
+  if (Buffer.byteLength(base64, 'base64') > UPLOAD_MEGABYTES * 2 ** 20)
+    throw new Refusal('invalid_input', `${quote(name)} is larger than ${UPLOAD_MEGABYTES} MB.`)
   // Each file is decoded in a turn of its own.
   await nextTurn()
   const bytes = Buffer.from(base64, 'base64')
@@ -121,13 +121,12 @@ export async function packetFrom(
   parts: Parts,
   draft: T.PacketDraft,
 ): Promise<{ packet: T.TaskPacket; files: JobFile[] }> {
-  const uploads: JobFile[][] = []
+  const grants: (Omit<T.ReadGrant, 'files'> & { files: JobFile[] })[] = []
   for (const read of draft.reads) {
     const files: JobFile[] = []
     for (const upload of read.files ?? []) files.push(await fileFrom(upload))
-    uploads.push(files)
+    grants.push({ ...grantFrom(parts, read), files })
   }
-  const grants = draft.reads.map((read, at) => ({ ...grantFrom(parts, read), files: uploads[at] ?? [] }))
   const packet: T.TaskPacket = {
     ...withDefaults(draft, parts.clock.now()),
     ...recordHead(parts, 'pkt', parts.newId('job')),

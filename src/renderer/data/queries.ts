@@ -10,18 +10,19 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query'
 import type { FrozenAction, Group, Id, Settings } from '../../../schemas/types.generated.ts'
-import type {
-  AppStatus,
-  AttentionSummary,
-  ConnectionView,
-  DailyUsage,
-  DeciderSetup,
-  Draft,
-  EditForm,
-  JobSummary,
-  JobView,
-  ModelSetup,
-  ReadyMadeJob,
+import {
+  GROUPS,
+  type AppStatus,
+  type AttentionSummary,
+  type ConnectionView,
+  type DailyUsage,
+  type DeciderSetup,
+  type Draft,
+  type EditForm,
+  type JobSummary,
+  type JobView,
+  type ModelSetup,
+  type ReadyMadeJob,
 } from '../../../schemas/views.ts'
 import { PRACTICE_OBJECTIVE } from '../../../schemas/wording.ts'
 import { ask } from './bridge.ts'
@@ -121,8 +122,7 @@ function groupQuery(
 }
 
 export async function prefetchJobLists(): Promise<void> {
-  const groups = ['needs_you', 'working', 'waiting', 'done'] as const
-  await Promise.all(groups.map((group) => queryClient.prefetchInfiniteQuery(groupQuery(group))))
+  await Promise.all(GROUPS.map((group) => queryClient.prefetchInfiniteQuery(groupQuery(group))))
 }
 
 export function useJobList(group: Group): JobList {

@@ -6,7 +6,7 @@ import type * as T from '../../../../schemas/types.generated.ts'
 import { isBookkeeping } from '../../domain/bookkeeping.ts'
 import { contentHashOf, linkHash } from '../../domain/chain.ts'
 import { canonical } from '../../domain/digest.ts'
-import { fileError, fileRefusal } from '../../domain/file-errors.ts'
+import { fileError, fileRefusal, notAFile } from '../../domain/file-errors.ts'
 import { fingerprintOf, verifySignature } from '../../domain/signature.ts'
 import { bundlePartProblem, entryProblem, isEntryKind } from '../../domain/validation.ts'
 import { LARGEST_BUNDLE, MB, MOST_JOBS, SignedText } from './bundle-format.ts'
@@ -120,8 +120,7 @@ class Checker {
 
 async function sizeOf(path: string): Promise<number> {
   const found = await stat(path)
-  if (!found.isFile())
-    throw fileRefusal(path, 'read', found.isDirectory() ? 'it is a folder, not a file' : 'it is not an ordinary file')
+  if (!found.isFile()) throw fileRefusal(path, 'read', notAFile(found))
   if (found.size > LARGEST_BUNDLE) throw fileRefusal(path, 'read', `it is larger than ${LARGEST_BUNDLE / MB / 1024} GB`)
   return found.size
 }

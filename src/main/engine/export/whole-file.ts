@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { lstat, open, realpath, rename } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { fileError, fileRefusal } from '../../domain/file-errors.ts'
+import { fileError, fileRefusal, notAFile } from '../../domain/file-errors.ts'
 
 const WRITE_AT = 256 * 2 ** 10
 
@@ -10,12 +10,7 @@ const WRITE_AT = 256 * 2 ** 10
 async function assertReplaceable(path: string, dataFolder: string): Promise<void> {
   const found = await lstat(path).catch(() => null)
   if (!found) return
-  if (!found.isFile())
-    throw fileRefusal(
-      path,
-      'written',
-      found.isDirectory() ? 'it is a folder, not a file' : 'it is not an ordinary file',
-    )
+  if (!found.isFile()) throw fileRefusal(path, 'written', notAFile(found))
   if ((await realpath(dirname(path))) === (await realpath(dataFolder)))
     throw fileRefusal(path, 'written', 'an export replaces no file in the data folder')
 }

@@ -1,11 +1,10 @@
 // The files of a job that has not started. Each is checked by the connection that takes it, as soon as it is handed over.
+import { UPLOAD_MEGABYTES } from '../../../../schemas/limits.ts'
 import type { Upload } from '../../../../schemas/types.generated.ts'
 import type { ConnectionView, FileCheck } from '../../../../schemas/views.ts'
 import { ask } from '../../data/bridge.ts'
 import { keptState } from '../../data/kept-state.ts'
 import { count, ZONE } from '../../ui/wording.ts'
-
-const MOST_MEGABYTES = 10
 
 export type Taker = ConnectionView & { file: NonNullable<ConnectionView['file']> }
 
@@ -30,7 +29,7 @@ export interface HandedFiles {
 const useKept = keptState<HandedFile[]>([])
 
 async function uploadOf(file: File): Promise<Upload> {
-  if (file.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`It is larger than ${MOST_MEGABYTES} MB.`)
+  if (file.size > UPLOAD_MEGABYTES * 2 ** 20) throw new Error(`It is larger than ${UPLOAD_MEGABYTES} MB.`)
   return new Promise((resolve, reject) => {
     const reader = new FileReader()
     reader.addEventListener('error', () => reject(new Error('It could not be opened as a file. Is it a folder?')))
